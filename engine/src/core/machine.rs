@@ -1,0 +1,155 @@
+//! The description of a machine. The options module builds it and holds the rules of validity.
+
+/// The largest fetch queue, RUU or LSQ.
+pub const MAX_QUEUE: u32 = 1 << 16;
+/// The most functional units in one pool.
+pub const MAX_UNITS: u32 = 8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Machine {
+    pub ifq_size: u32,
+    /// Cycles that fetch waits after a recovery or a misfetch.
+    pub redirect_latency: u32,
+    pub fetch_speed: u32,
+    pub decode_width: u32,
+    pub issue_width: u32,
+    pub commit_width: u32,
+    pub ruu_size: u32,
+    pub lsq_size: u32,
+    pub in_order: bool,
+    pub dispatches_wrong_path: bool,
+    pub bug_compatible: bool,
+    pub int_alus: u32,
+    pub int_multipliers: u32,
+    pub memory_ports: u32,
+    pub fp_alus: u32,
+    pub fp_multipliers: u32,
+    /// One pipelined pool for each `Unit::extension` class.
+    pub extension_units: Vec<ExtensionUnit>,
+    pub predictor: PredictorConfig,
+    pub memory: MemoryConfig,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ExtensionUnit {
+    pub count: u32,
+    pub latency: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PredictorConfig {
+    pub kind: PredictorKind,
+    pub bimodal_counters: u32,
+    pub history_registers: u32,
+    pub two_level_counters: u32,
+    pub history_bits: u32,
+    pub history_xor: bool,
+    pub chooser_counters: u32,
+    pub perceptrons: u32,
+    /// Bits of global history that a perceptron weighs, from 1 to 62.
+    pub perceptron_history: u32,
+    pub return_stack: u32,
+    pub btb_sets: u32,
+    pub btb_ways: u32,
+    pub update: UpdateStage,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PredictorKind {
+    NotTaken,
+    /// Despite its name, predicts the fall-through for everything.
+    Taken,
+    Perfect,
+    Bimodal,
+    TwoLevel,
+    Combining,
+    AlwaysTaken,
+    Perceptron,
+}
+
+impl PredictorKind {
+    /// The values of `-bpred`, which also prefix the statistics.
+    pub const NAMES: &[(&str, PredictorKind)] = &[
+        ("nottaken", Self::NotTaken),
+        ("taken", Self::Taken),
+        ("perfect", Self::Perfect),
+        ("bimod", Self::Bimodal),
+        ("2lev", Self::TwoLevel),
+        ("comb", Self::Combining),
+        ("alwaystaken", Self::AlwaysTaken),
+        ("perceptron", Self::Perceptron),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateStage {
+    Commit,
+    Dispatch,
+    Completion,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MemoryConfig {
+    pub il1: InstructionLevel,
+    /// Never [`InstructionLevel::DataL1`].
+    pub il2: InstructionLevel,
+    pub dl1: Option<CacheConfig>,
+    pub dl2: Option<CacheConfig>,
+    pub itlb: Option<CacheConfig>,
+    pub dtlb: Option<CacheConfig>,
+    pub il1_latency: u32,
+    pub il2_latency: u32,
+    pub dl1_latency: u32,
+    pub dl2_latency: u32,
+    pub tlb_miss_latency: u32,
+    pub first_transfer_latency: u32,
+    pub next_transfer_latency: u32,
+    pub bus_bytes: u32,
+    /// Halves instruction addresses. It has no effect on four-byte instructions.
+    pub compresses_instructions: bool,
+    /// Needs an instruction L1 of its own.
+    pub prefetcher: Option<PrefetcherKind>,
+    /// Seeds random replacement. Never 0.
+    pub seed: i32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InstructionLevel {
+    None,
+    Own(CacheConfig),
+    DataL1,
+    DataL2,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CacheConfig {
+    pub name: String,
+    pub sets: u32,
+    pub block_bytes: u32,
+    pub ways: u32,
+    pub replacement: ReplacementKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplacementKind {
+    Lru,
+    Fifo,
+    Random,
+    Srrip,
+}
+
+impl ReplacementKind {
+    /// The last field of a cache description.
+    pub const LETTERS: &[(char, ReplacementKind)] =
+        &[('l', Self::Lru), ('f', Self::Fifo), ('r', Self::Random), ('s', Self::Srrip)];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PrefetcherKind {
+    NextLine,
+}
+
+impl PrefetcherKind {
+    /// The values of `-cache:il1prefetch`, besides `none`.
+    pub const NAMES: &[(&str, PrefetcherKind)] = &[("nextline", Self::NextLine)];
+}

@@ -1,0 +1,108 @@
+//! The counters of a run. Formulas and SimpleScalar's names are added at the edge.
+
+use std::ops::{Index, IndexMut};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    pub pipeline: Counters,
+    /// Absent with perfect prediction.
+    pub predictor: Option<PredictorStatistics>,
+    /// In the order of printing: instruction L1 and L2, data L1 and L2, I-TLB, D-TLB.
+    pub caches: Vec<CacheStatistics>,
+    pub invalid_addresses: u64,
+}
+
+/// What the pipeline counts. Instructions are counted when they are dispatched.
+#[derive(Clone, Copy, Debug)]
+pub enum Counter {
+    Cycles,
+    /// On the correct path, like the next three.
+    Instructions,
+    References,
+    Loads,
+    Branches,
+    /// On both paths, like the next three.
+    TotalInstructions,
+    TotalReferences,
+    TotalLoads,
+    TotalBranches,
+    /// Occupancy summed over cycles, and cycles at which the queue was full.
+    IfqOccupancy,
+    IfqFull,
+    RuuOccupancy,
+    RuuFull,
+    LsqOccupancy,
+    LsqFull,
+    /// Cycles from dispatch to commit, summed over operations.
+    Slip,
+    /// Accesses that fetch made to its cache and TLB.
+    Fetches,
+    IssuedLoads,
+    /// Issued loads that took their value from a store in the LSQ.
+    ForwardedLoads,
+    CommittedStores,
+}
+
+pub const COUNTERS: usize = Counter::CommittedStores as usize + 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters(pub [u64; COUNTERS]);
+
+impl Index<Counter> for Counters {
+    type Output = u64;
+
+    #[inline(always)]
+    fn index(&self, counter: Counter) -> &u64 {
+        &self.0[counter as usize]
+    }
+}
+
+impl IndexMut<Counter> for Counters {
+    #[inline(always)]
+    fn index_mut(&mut self, counter: Counter) -> &mut u64 {
+        &mut self.0[counter as usize]
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PredictorStatistics {
+    pub lookups: u64,
+    pub address_hits: u64,
+    pub direction_hits: u64,
+    pub direction_misses: u64,
+    /// Conditional branches by the component that a combining predictor chose.
+    pub used_bimodal: u64,
+    pub used_two_level: u64,
+    pub register_jumps: u64,
+    pub register_jump_hits: u64,
+    /// Register jumps that did not use the return stack.
+    pub other_register_jumps: u64,
+    pub other_register_jump_hits: u64,
+    pub pushes: u64,
+    pub pops: u64,
+    pub stack_returns: u64,
+    pub stack_return_hits: u64,
+}
+
+/// The place of a cache or TLB in the machine. A shared cache has its data role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Il1,
+    Il2,
+    Dl1,
+    Dl2,
+    Itlb,
+    Dtlb,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CacheStatistics {
+    pub level: Level,
+    pub name: String,
+    pub hits: u64,
+    pub misses: u64,
+    pub replacements: u64,
+    pub writebacks: u64,
+    /// Blocks brought in by a prefetcher, if the cache has one. They are not accesses.
+    pub prefetches: Option<u64>,
+}

@@ -1,0 +1,103 @@
+//! A loaded program, and the ways in which its run can end.
+
+use super::{Code, Cpu, Fault, InstId};
+use crate::isa::{Isa, Op, execute};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The program exited, with this status for the simulator.
+    Exit(u8),
+    /// The instruction limit was reached.
+    Limit,
+    Error(RunError),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RunError {
+    #[error("the instruction at {pc:#x} faulted: {fault}")]
+    Fault { pc: u64, fault: Fault },
+    #[error("the program jumped to {pc:#x}, which is not an instruction of its text segment")]
+    LeftText { pc: u64 },
+    #[error("the word at {pc:#x} is not an instruction")]
+    UnknownInstruction { pc: u64 },
+    #[error("{0}")]
+    System(String),
+}
+
+/// Where and when a system call is made.
+#[derive(Clone, Copy, Debug)]
+pub struct CallSite {
+    pub pc: u64,
+    /// Instructions so far: this one, those skipped and those before a checkpoint included.
+    pub executed: u64,
+}
+
+/// The operating system, live or replayed from a trace.
+pub trait System {
+    /// Performs the call that the registers describe. It may change [`Cpu::next_pc`].
+    fn call(&mut self, cpu: &mut Cpu, site: CallSite) -> Result<(), Ending>;
+}
+
+pub struct Process {
+    pub cpu: Cpu,
+    pub code: Code,
+    pub system: Box<dyn System>,
+    /// Where timing starts.
+    pub pc: u64,
+    /// Instructions before a checkpoint, which `sim_num_insn` includes.
+    pub checkpointed: u64,
+    /// Instructions fast-forwarded, which no statistic includes.
+    pub skipped: u64,
+}
+
+impl Process {
+    /// A process about to start at `pc`, whose memory is already loaded.
+    pub fn new(isa: Box<dyn Isa>, mut cpu: Cpu, system: Box<dyn System>, pc: u64) -> Self {
+        cpu.memory.take_text_written();
+        Self { code: Code::new(isa, &cpu.memory), cpu, system, pc, checkpointed: 0, skipped: 0 }
+    }
+
+    /// Performs the system call at `pc`, which is timed instruction number `timed`.
+    pub fn system_call(&mut self, pc: u64, timed: u64) -> Result<u64, Ending> {
+        self.cpu.next_pc = pc.wrapping_add(self.cpu.inst_size);
+        let executed = self.checkpointed + self.skipped + timed;
+        self.system.call(&mut self.cpu, CallSite { pc, executed })?;
+        Ok(self.cpu.next_pc)
+    }
+
+    /// Lets fetch see any stores into the text.
+    pub fn refresh_code(&mut self) {
+        if let Some(written) = self.cpu.memory.take_text_written() {
+            self.code.forget(written);
+        }
+    }
+
+    /// Executes `count` instructions without timing them.
+    pub fn fast_forward(&mut self, count: u64) -> Result<(), Ending> {
+        let (mut pc, before) = (self.pc, self.skipped);
+        for done in 1..=count {
+            let outside;
+            let inst = match self.code.at(pc, &self.cpu.memory) {
+                InstId::FILLER => {
+                    outside = self.code.decode(pc, &self.cpu.memory);
+                    &outside
+                }
+                id => &self.code[id],
+            };
+            pc = match inst.op {
+                Op::Unknown => return Err(Ending::Error(RunError::UnknownInstruction { pc })),
+                Op::Syscall => {
+                    self.skipped = before + done;
+                    self.system_call(pc, 0)?
+                }
+                _ => execute(&mut self.cpu, inst)
+                    .map_err(|fault| Ending::Error(RunError::Fault { pc, fault }))?,
+            };
+            if self.cpu.memory.is_text_written() {
+                self.refresh_code();
+            }
+        }
+        (self.pc, self.skipped) = (pc, before + count);
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! What instructions compute, and what the timing model may know about them.
+//!
+//! A decoder turns an encoding into an [`Inst`]. Nothing after that knows the instruction set.
+
+mod execute;
+mod inst;
+
+pub use execute::execute;
+pub use inst::*;
+
+/// An instruction set, with whatever extensions are switched on.
+pub trait Isa {
+    /// Bytes per instruction: 4 or 8.
+    fn inst_size(&self) -> u64;
+
+    /// The bits of an address that count.
+    fn address_mask(&self) -> u64;
+
+    /// Registers below this number are architectural: recovery restores them.
+    fn register_count(&self) -> usize;
+
+    /// Decodes the little-endian `encoding` found in memory at `pc`.
+    fn decode(&self, pc: u64, encoding: u64) -> Inst;
+
+    /// What fetch delivers from outside the text.
+    fn filler(&self) -> Inst;
+
+    fn disassemble(&self, pc: u64, encoding: u64) -> String;
+}

@@ -1,0 +1,5 @@
+//! An exact simulator of SimpleScalar's `sim-outorder` timing model.
+
+pub mod core;
+pub mod guest;
+pub mod isa;
