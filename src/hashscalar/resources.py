@@ -1,0 +1,100 @@
+"""Where things are, in a checkout and in an installed wheel alike."""
+
+import os
+import shutil
+import sysconfig
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from hashscalar.errors import UserError
+
+ENGINE = "hashscalar-sim"
+TRIPLES = {"alpha": "alpha-linux-gnu", "pisa": "mipsel-linux-gnu"}
+
+_PACKAGE = Path(__file__).resolve().parent
+_PACKAGED_DATA = _PACKAGE / "data"
+
+
+def is_checkout() -> bool:
+    """Whether this package runs from its source tree rather than from a wheel."""
+    return not _PACKAGED_DATA.is_dir()
+
+
+def data_root() -> Path:
+    """The folder that holds Snakefile, configs/, workloads/, hashsrc/ and report/."""
+    return _PACKAGE.parent.parent if is_checkout() else _PACKAGED_DATA
+
+
+def cache_dir() -> Path:
+    """The folder for downloads. It may not exist yet."""
+    if chosen := os.environ.get("HASHSCALAR_CACHE"):
+        return Path(chosen).absolute()
+    if is_checkout():
+        return data_root() / ".cache"
+    from platformdirs import user_cache_path
+
+    return user_cache_path("hashscalar")
+
+
+def installed_program(name: str) -> Path | None:
+    """A program installed with this package, found even when its environment is not activated."""
+    folders = [sysconfig.get_path("scripts"), sysconfig.get_path("scripts", "posix_user")]
+    if not is_checkout() and _PACKAGE.is_relative_to(sysconfig.get_path("purelib", "posix_user")):
+        folders.reverse()
+    found = shutil.which(name, path=folders[0]) or shutil.which(name)
+    return Path(found) if found else None
+
+
+def engine_path() -> Path:
+    """The built-in simulator's executable."""
+    if engine := installed_program(ENGINE):
+        return engine
+    fix = "Run `make setup` in the checkout" if is_checkout() else "Install hashscalar again"
+    raise UserError(f"{ENGINE} is not in {sysconfig.get_path('scripts')} or on PATH. {fix}.")
+
+
+@dataclass(frozen=True)
+class CrossCompiler:
+    """gcc and binutils for one target: run `tool("gcc")` with `env=environment()`."""
+
+    triple: str
+    bin_dir: Path
+    library_dirs: tuple[Path, ...] = ()
+
+    def tool(self, name: str) -> str:
+        """The path of `gcc`, `as`, `ld`, `objcopy` and so on."""
+        program = f"{self.triple}-{name}"
+        return shutil.which(program, path=self.bin_dir) or shutil.which(program) or program
+
+    def environment(self) -> dict[str, str]:
+        """Only what the tools need, so that CPATH and the like cannot change a binary."""
+        kept = {key: os.environ[key] for key in ("PATH", "TMPDIR") if key in os.environ}
+        libraries = [*map(str, self.library_dirs), os.environ.get("LD_LIBRARY_PATH", "")]
+        if any(libraries):
+            kept["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, libraries))
+        return {**kept, "LC_ALL": "C"}
+
+
+def unpacked_root(name: str) -> Path:
+    """Where the Debian packages that make up `name` are unpacked, standing for `/`."""
+    return cache_dir() / "debian" / name
+
+
+def find_cross_compiler(isa: str) -> CrossCompiler | None:
+    """The compiler on PATH, or else the one unpacked earlier."""
+    triple = TRIPLES[isa]
+    if gcc := shutil.which(f"{triple}-gcc"):
+        return CrossCompiler(triple, Path(gcc).parent)
+    usr = unpacked_root(triple) / "usr"
+    if (usr / "bin" / f"{triple}-gcc").exists():
+        return CrossCompiler(triple, usr / "bin", tuple(sorted(usr.glob("lib/*-linux-gnu*"))))
+    return None
+
+
+@cache
+def cross_compiler(isa: str) -> CrossCompiler:
+    """The compiler for `alpha` or `pisa`."""
+    if compiler := find_cross_compiler(isa):
+        return compiler
+    raise UserError(f"{TRIPLES[isa]}-gcc is not on PATH. Install gcc-{TRIPLES[isa]}.")

@@ -1,0 +1,35 @@
+"""What all tests share: the engine, and the rule for programs that a machine may lack."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from hashscalar import resources
+
+# The same examples on every run, and no verdict that depends on how busy the machine is.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def _is_present(program: str) -> bool:
+    for isa, triple in resources.TRIPLES.items():
+        if program == f"{triple}-gcc":
+            return resources.find_cross_compiler(isa) is not None
+    return shutil.which(program) is not None
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    needed = [program for mark in item.iter_markers("needs") for program in mark.args]
+    if missing := [program for program in needed if not _is_present(program)]:
+        reason = f"needs {', '.join(missing)}"
+        if os.environ.get("CI"):
+            pytest.fail(f"{reason}, and CI may skip nothing", pytrace=False)
+        pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def engine() -> Path:
+    return resources.engine_path()
