@@ -1,0 +1,110 @@
+"""One table from many logs: a row for each run, a column for each option and statistic."""
+
+import csv
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO, cast
+
+from hashscalar.errors import UserError
+from hashscalar.logs.parse import LoggedRun, Number, read_runs
+
+Row = dict[str, str | Number | None]
+
+_IDENTITY = ("file", "run", "status", "simulator", "program", "args", "command")
+_SESSION_OPTIONS = {"-h", "-v", "-d", "-i", "-q", "-config", "-dumpconfig"}
+_TRUTH_WORDS = {"true", "t", "1", "y", "yes", "on", "false", "f", "0", "n", "no", "off"}
+
+
+def runs_in(path: Path) -> list[LoggedRun]:
+    """The runs in a plain or gzipped log; `-` is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as stream:
+            buffered = cast(io.BufferedReader, stream)
+            if buffered.peek(2).startswith(b"\x1f\x8b"):
+                return list(read_runs(cast(IO[bytes], gzip.GzipFile(fileobj=buffered))))
+            return list(read_runs(buffered))
+    except IsADirectoryError:
+        raise UserError(f"{path} is a folder. Name the logs in it, as in {path}/*.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"{path} is a damaged gzip file ({error}). Leave it out.") from None
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+
+
+def status(run: LoggedRun) -> str:
+    """`ok`, or why the row's numbers are not those of a whole run."""
+    if run.errors:
+        return run.errors[0]
+    if not run.statistics:
+        return "no statistics"
+    return "statistics cut short" if run.cut_short else "ok"
+
+
+def guest_command(run: LoggedRun) -> list[str]:
+    """The program and its arguments. The echoed options say how many words each option takes."""
+    words = run.command.split()[1:]
+    while words and words[0].startswith("-"):
+        option = words.pop(0)
+        if option not in run.options:
+            return []
+        echoed = run.options[option]
+        if echoed in ("true", "false"):
+            del words[: bool(words) and words[0].lower() in _TRUTH_WORDS]
+        else:
+            # -pcstat echoes all its uses together; the other lists are echoed as given.
+            del words[: 1 if option == "-pcstat" else max(1, len(echoed.split()))]
+    return words
+
+
+def _settings(run: LoggedRun) -> Iterator[tuple[str, str]]:
+    for option, value in run.options.items():
+        if value and option not in _SESSION_OPTIONS:
+            name = option[1:].replace(":", ".")
+            yield (f"option.{name}" if name in run.statistics or name in _IDENTITY else name), value
+
+
+def tabulate(logs: Sequence[tuple[Path, Sequence[LoggedRun]]]) -> tuple[list[str], list[Row]]:
+    """The columns (where a run came from, then options, then statistics) and the rows."""
+    settings: Row = {}
+    statistics: Row = {}
+    rows = []
+    for path, runs in logs:
+        for number, run in enumerate(runs, start=1):
+            program, *args = guest_command(run) or [""]
+            origin = (
+                str(path),
+                number,
+                status(run),
+                run.tool,
+                program,
+                " ".join(args),
+                run.command,
+            )
+            own_settings: Row = dict(_settings(run))
+            own_statistics: Row = {
+                f"statistic.{name}" if name in _IDENTITY else name: value
+                for name, value in run.statistics.items()
+            }
+            settings |= own_settings
+            statistics |= own_statistics
+            rows.append(dict(zip(_IDENTITY, origin, strict=True)) | own_settings | own_statistics)
+    return [*_IDENTITY, *(settings | statistics)], rows
+
+
+def _inert(cell: str | Number | None) -> str | Number | None:
+    """Spreadsheets run a cell that starts like a formula, unless it is quoted."""
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula and not str(cell)[1:].isdigit() else cell
+
+
+def as_csv(columns: Sequence[str], rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    return text.getvalue()
