@@ -1,0 +1,17 @@
+"""The one kind of error that is the user's to fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UserError(Exception):
+    """Bad input or a missing tool. The message names the cause and the fix; no traceback."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown ...": the nearest known name, or the choices."""
+    names = list(known)
+    nearest = get_close_matches(word.lower(), names, n=1, cutoff=0.6)
+    if nearest:
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(names)}."
