@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from hashscalar import __version__
 from hashscalar.errors import UserError
 
 COMMANDS = {
@@ -24,9 +25,7 @@ COMMANDS = {
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"hashscalar {version('hashscalar')}")
+        print(f"hashscalar {__version__}")
         raise typer.Exit
 
 

@@ -1,0 +1,156 @@
+"""Arithmetic on named settings, such as `2 * (il1.size + dl1.size) <= 64KB`.
+
+The text is parsed and its tree is walked. It is never run as Python.
+"""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from simpleeval import InvalidExpression, SimpleEval
+
+from hashscalar.errors import UserError, suggest
+from hashscalar.units import parse_size
+
+MAX_CHARACTERS = 1000
+MAX_DEPTH = 100
+
+FUNCTIONS: Mapping[str, Callable[..., Any]] = {
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "round": lambda value: round(value),
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "sqrt": math.sqrt,
+    "log2": math.log2,
+}
+
+_KEYWORDS = {"and", "or", "not", "if", "else", "in"}
+_TOKEN = re.compile(
+    r"""(?P<text>'[^']*'|"[^"]*")"""
+    r"|(?P<size>\d+(?:\.\d+)?\s*(?:[kmg]i?b?|b))(?![\w.])"
+    r"|(?P<number>0x[\da-f]+|[\d.]+(?:e[-+]?\d+)?)"
+    r"|(?P<name>[a-z_]\w*(?:\.\w+)*)(?P<call>\s*\()?",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def _numeric(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def apply(left: Any, right: Any) -> Any:
+        if isinstance(left, str | tuple) or isinstance(right, str | tuple):
+            raise TypeError(f"it does arithmetic on {left!r} and {right!r}")
+        return operation(left, right)
+
+    return apply
+
+
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: _numeric(operator.add),
+    ast.Sub: _numeric(operator.sub),
+    ast.Mult: _numeric(operator.mul),
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: _numeric(operator.mod),
+    # In floating point, so that a tower of powers overflows instead of filling the memory.
+    ast.Pow: _numeric(lambda base, exponent: (base * 1.0) ** exponent),
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, choices: item in choices,
+    ast.NotIn: lambda item, choices: item not in choices,
+}
+_SYNTAX = (
+    *(ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.And, ast.Or, ast.Compare, ast.IfExp, ast.Call),
+    *(ast.Name, ast.Load, ast.Constant, ast.List, ast.Tuple),
+    *_OPERATORS,
+)
+
+
+class Expression:
+    """A checked expression. `names` lists what it reads, in lower case."""
+
+    def __init__(self, text: str, functions: Mapping[str, Callable[..., Any]] = FUNCTIONS) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise UserError(
+                f"this expression has {len(text):,} characters, and the limit is "
+                f"{MAX_CHARACTERS:,}. Split it into several."
+            )
+        self.text = " ".join(text.split())
+        self._functions = dict(functions)
+        self._placeholders: dict[str, str] = {}
+        self._tree = self._parse()
+        self.names = tuple(self._placeholders)
+        self._walker = SimpleEval(_OPERATORS, self._functions)
+        self._walker.nodes[ast.List] = self._walker.nodes[ast.Tuple] = self._choices
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Expression, (self.text,)
+
+    def evaluate(self, lookup: Callable[[str], Any]) -> Any:
+        """The value, with `lookup` giving the value of each name when it is needed."""
+        self._walker.names = lambda node: lookup(self.names[int(node.id[1:])])
+        try:
+            return self._walker.eval(self.text, self._tree)
+        except ZeroDivisionError:
+            problem = "it divides by zero"
+        except OverflowError:
+            problem = "the result is too large"
+        except (InvalidExpression, TypeError, ValueError) as error:
+            problem = str(error)
+        raise UserError(f"cannot work out '{self.text}': {problem}.")
+
+    def _choices(self, node: ast.List | ast.Tuple) -> tuple[Any, ...]:
+        return tuple(self._walker.eval(self.text, item) for item in node.elts)
+
+    def _rewrite(self, token: re.Match[str]) -> str:
+        """Names like `bpred.2lev` and sizes like `16KB` are not Python, so they are replaced."""
+        if token["size"]:
+            return str(parse_size(token["size"]))
+        if not token["name"]:
+            return token[0]
+        name = token["name"].lower()
+        if name in _KEYWORDS:
+            return token[0].lower()
+        if not token["call"]:
+            return self._placeholders.setdefault(name, f"_{len(self._placeholders)}")
+        if name not in self._functions:
+            raise UserError(f"unknown function '{name}'. {suggest(name, self._functions)}")
+        return f"{name}("
+
+    def _parse(self) -> ast.expr:
+        try:
+            tree = ast.parse(_TOKEN.sub(self._rewrite, self.text), mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            raise self._unreadable() from None
+        level: list[ast.AST] = [tree]
+        for _ in range(MAX_DEPTH):
+            if not all(map(self._is_allowed, level)):
+                raise self._unreadable()
+            level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if level:
+            raise UserError(f"'{self.text}' nests more than {MAX_DEPTH} deep. Split it up.")
+        return tree
+
+    def _is_allowed(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Name):
+            return node.id in self._functions or node.id in self._placeholders.values()
+        if isinstance(node, ast.Call):
+            return isinstance(node.func, ast.Name) and node.func.id in self._functions
+        return isinstance(node, _SYNTAX)
+
+    def _unreadable(self) -> UserError:
+        return UserError(
+            f"cannot read the expression '{self.text}'. Use names, numbers, quoted words, "
+            f"+ - * / // % **, == != < <= > >=, in, and, or, not, if/else and "
+            f"{', '.join(self._functions)}."
+        )
