@@ -72,11 +72,11 @@ def tabulate(logs: Sequence[tuple[Path, Sequence[LoggedRun]]]) -> tuple[list[str
     """The columns (where a run came from, then options, then statistics) and the rows."""
     settings: Row = {}
     statistics: Row = {}
-    rows = []
+    rows: list[Row] = []
     for path, runs in logs:
         for number, run in enumerate(runs, start=1):
             program, *args = guest_command(run) or [""]
-            origin = (
+            origin: tuple[str | int, ...] = (
                 str(path),
                 number,
                 status(run),
