@@ -20,6 +20,8 @@ pub enum Fault {
     Invalid,
     #[error("unimplemented instruction")]
     Unimplemented,
+    #[error("illegal instruction")]
+    Illegal,
     #[error("the program has used up its memory; raise -max:memory")]
     MemoryLimit,
 }

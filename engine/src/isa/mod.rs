@@ -2,8 +2,14 @@
 //!
 //! A decoder turns an encoding into an [`Inst`]. Nothing after that knows the instruction set.
 
+pub mod alpha;
 mod execute;
+pub mod extensions;
+mod host_float;
 mod inst;
+pub mod operand;
+pub mod pisa;
+pub mod row;
 
 pub use execute::execute;
 pub use inst::*;

@@ -1,0 +1,105 @@
+//! PISA, SimpleScalar's own MIPS-like instruction set, little-endian.
+
+mod control;
+mod float;
+pub mod format;
+mod integer;
+mod memory;
+mod registers;
+
+pub use format::{FCC, HI, LO};
+
+use super::extensions::Extensions;
+use super::operand::Site;
+use super::row::{Row, UNKNOWN};
+use super::{Inst, Isa};
+
+/// The order of the rows matters: programs can see it, through [`dense_opcode`].
+const TABLES: [&[Row]; 7] = [
+    control::ROWS,
+    memory::ROWS,
+    integer::ROWS,
+    float::ROWS,
+    control::TRAPS,
+    integer::UPPER_IMMEDIATE,
+    float::MOVES,
+];
+
+struct Numbering {
+    dense_by_opcode: [u8; 256],
+    rows_by_dense: [Option<&'static Row>; 256],
+}
+
+static NUMBERING: Numbering = {
+    let mut numbering = Numbering { dense_by_opcode: [0; 256], rows_by_dense: [None; 256] };
+    let (mut table, mut dense) = (0, 0);
+    while table < TABLES.len() {
+        let mut rest = TABLES[table];
+        while let [row, later @ ..] = rest {
+            dense += 1;
+            numbering.dense_by_opcode[row.code as usize] = dense;
+            numbering.rows_by_dense[dense as usize] = Some(row);
+            rest = later;
+        }
+        table += 1;
+    }
+    numbering
+};
+
+/// The number that replaces a file's opcode in simulated memory: its place in the table, from
+/// 1, or 0 if it is unknown.
+pub fn dense_opcode(opcode: u8) -> u8 {
+    NUMBERING.dense_by_opcode[usize::from(opcode)]
+}
+
+/// Every instruction, with the opcode that it has in a file.
+pub fn rows() -> impl Iterator<Item = &'static Row> {
+    TABLES.into_iter().flatten()
+}
+
+pub struct Pisa {
+    extensions: Extensions,
+}
+
+impl Pisa {
+    pub fn new(extensions: &Extensions) -> Self {
+        Self { extensions: extensions.clone() }
+    }
+
+    fn look_up(&self, encoding: u64) -> &'static Row {
+        NUMBERING.rows_by_dense[usize::from(encoding as u8)]
+            .or_else(|| self.extensions.find(|extension| extension.pisa, encoding))
+            .unwrap_or(&UNKNOWN)
+    }
+}
+
+const fn site(pc: u64) -> Site {
+    Site { pc, inst_size: 8, address_mask: u32::MAX as u64 }
+}
+
+impl Isa for Pisa {
+    fn inst_size(&self) -> u64 {
+        site(0).inst_size
+    }
+
+    fn address_mask(&self) -> u64 {
+        site(0).address_mask
+    }
+
+    fn register_count(&self) -> usize {
+        self.extensions.register_count(usize::from(FCC) + 1)
+    }
+
+    fn decode(&self, pc: u64, encoding: u64) -> Inst {
+        self.extensions.decode(self.look_up(encoding), site(pc), encoding)
+    }
+
+    /// A `nop`.
+    fn filler(&self) -> Inst {
+        self.decode(0, dense_opcode(0).into())
+    }
+
+    fn disassemble(&self, pc: u64, encoding: u64) -> String {
+        self.look_up(encoding).disassemble(site(pc), encoding, false)
+    }
+}
