@@ -1,0 +1,9 @@
+#ifndef _SETJMP_H
+#define _SETJMP_H
+
+typedef long long jmp_buf[17];
+
+int setjmp(jmp_buf saved) __attribute__((returns_twice));
+void longjmp(jmp_buf saved, int value) __attribute__((noreturn));
+
+#endif

@@ -1,0 +1,25 @@
+#ifndef _UNISTD_H
+#define _UNISTD_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
+
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+
+extern char **environ;
+
+ssize_t read(int descriptor, void *buffer, size_t size);
+ssize_t write(int descriptor, const void *buffer, size_t size);
+off_t lseek(int descriptor, off_t offset, int whence);
+int close(int descriptor);
+int unlink(const char *path);
+void *sbrk(intptr_t increment);
+void _exit(int status) __attribute__((noreturn));
+
+#endif

@@ -1,0 +1,94 @@
+"""Running the compilers, and telling one compiler from another."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from hashscalar import resources
+from hashscalar.errors import UserError
+from hashscalar.files import file_sha256
+
+HOST = "host"
+"""In place of an ISA: this machine's own compiler."""
+
+_MAX_MESSAGE_LINES = 40
+
+
+class CompileError(UserError):
+    """A tool failed. `output` is all that it said."""
+
+    def __init__(self, summary: str, output: str) -> None:
+        lines = output.strip().splitlines()
+        if len(lines) > _MAX_MESSAGE_LINES:
+            lines[_MAX_MESSAGE_LINES:] = [f"... and {len(lines) - _MAX_MESSAGE_LINES} more lines"]
+        super().__init__("\n".join([summary, *lines]))
+        self.output = output
+
+
+def _command(isa: str, tool: str) -> tuple[str, dict[str, str]]:
+    if isa != HOST:
+        compiler = resources.cross_compiler(isa)
+        return compiler.tool(tool), compiler.environment()
+    if found := shutil.which("cc") or shutil.which("gcc") or shutil.which("clang"):
+        kept = {key: os.environ[key] for key in ("PATH", "TMPDIR") if key in os.environ}
+        return found, {**kept, "LC_ALL": "C"}
+    raise UserError("There is no C compiler for this machine on PATH. Install gcc.")
+
+
+def run(
+    isa: str, tool: str, arguments: Iterable[str | Path], folder: Path, failure: str
+) -> subprocess.CompletedProcess[str]:
+    """Runs `gcc`, `as` or `ld` in `folder`. If it fails, `failure` heads the error."""
+    program, environment = _command(isa, tool)
+    done = subprocess.run(
+        [program, *arguments],
+        cwd=folder,
+        env={**environment, "SOURCE_DATE_EPOCH": "0"},  # __DATE__ would change the bytes daily
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        check=False,
+    )
+    if done.returncode:
+        printable = done.stderr.encode(errors="surrogateescape").decode(errors="replace")
+        raise CompileError(failure, printable or f"{program} ended with status {done.returncode}")
+    return done
+
+
+def _ask(isa: str, option: str) -> str:
+    return run(isa, "gcc", [option], Path("/"), f"The {isa} compiler does not work:").stdout.strip()
+
+
+@cache
+def compiler_version(isa: str) -> str:
+    """The first line of `gcc --version`."""
+    return _ask(isa, "--version").partition("\n")[0]
+
+
+@cache
+def compiler_identity(isa: str) -> tuple[str, ...]:
+    """Changes when gcc or binutils do, and is the same wherever they are installed."""
+    if isa == HOST:
+        return compiler_version(isa), _ask(isa, "-dumpmachine")
+    binutils = (resources.cross_compiler(isa).tool(name) for name in ("as", "ld"))
+    linker = run(isa, "ld", ["--version"], Path("/"), f"The {isa} linker does not work:").stdout
+    checksums = (file_sha256(Path(tool)) for tool in binutils)
+    return compiler_version(isa), linker.partition("\n")[0], *checksums
+
+
+@cache
+def library_identity(isa: str) -> str:
+    """Changes when the target's GNU C library does."""
+    library = Path(_ask(isa, "-print-file-name=libc.a"))
+    if library.is_absolute():
+        return file_sha256(library)
+    if isa == HOST:
+        return ""
+    raise UserError(
+        "The GNU C library for Alpha is missing. Install libc6.1-dev-alpha-cross, or use the "
+        "small runtime: `--ecoff`, or `ecoff: true` in a workload."
+    )
