@@ -1,0 +1,109 @@
+"""What the cost formulas can read from a machine's options, such as `il1.access_ns`."""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from hashscalar.costs.arrays import Cost, cache, sram
+from hashscalar.costs.formulas import CACHES, TLBS
+from hashscalar.geometry import parse_cache
+
+ADDRESS_BYTES = 8  # an entry of a TLB, the BTB or the return stack
+STATIC_PREDICTORS = ("taken", "nottaken", "perfect")
+
+OPTION_OF_ARRAY = {
+    "il1": "-cache:il1",
+    "dl1": "-cache:dl1",
+    "l2": "-cache:dl2",
+    "il2": "-cache:il2",
+    "itlb": "-tlb:itlb",
+    "dtlb": "-tlb:dtlb",
+}
+_NUMBERS = (
+    *("fetch.ifqsize", "fetch.mplat", "fetch.speed", "decode.width", "issue.width"),
+    *("commit.width", "ruu.size", "lsq.size", "mem.width", "tlb.lat"),
+    *("res.ialu", "res.imult", "res.memport", "res.fpalu", "res.fpmult"),
+)
+_NOTHING = Cost(0, 0, 0, 0, 0)
+
+
+class Part(NamedTuple):
+    """Quantities that follow from a few options: `price(technology, *their values)`."""
+
+    options: tuple[str, ...]
+    price: Callable[..., Mapping[str, float]]
+
+
+def _named(part: str, cost: Cost, **others: float) -> dict[str, float]:
+    return {f"{part}.{field}": value for field, value in (cost._asdict() | others).items()}
+
+
+@functools.cache
+def _cache(
+    part: str, technology: str, description: str, latency: str, ports: str = "1"
+) -> dict[str, float]:
+    if not (shape := parse_cache(description)):
+        return _named(part, _NOTHING, size=0, block=0, assoc=0, latency=int(latency))
+    cost = cache(shape.size, shape.block, shape.ways, technology, int(ports))
+    return _named(
+        part, cost, size=shape.size, block=shape.block, assoc=shape.ways, latency=int(latency)
+    )
+
+
+def _tagged_addresses(sets: int, ways: int, technology: str) -> Cost:
+    return cache(sets * ways * ADDRESS_BYTES, ADDRESS_BYTES, ways, technology)
+
+
+@functools.cache
+def _tlb(part: str, technology: str, description: str) -> dict[str, float]:
+    shape = parse_cache(description)
+    return _named(
+        part, _tagged_addresses(shape.sets, shape.ways, technology) if shape else _NOTHING
+    )
+
+
+@functools.cache
+def _predictor(
+    technology: str, kind: str, bimodal: str, two_level: str, chooser: str, btb: str, stack: str
+) -> dict[str, float]:
+    if kind in STATIC_PREDICTORS:
+        return _named("bpred", _NOTHING)
+    table_bits = []
+    if kind not in ("2lev", "alwaystaken"):
+        table_bits.append(2 * int(bimodal))
+    if kind in ("2lev", "comb"):
+        registers, counters, history_bits, _ = map(int, two_level.split())
+        table_bits += [registers * history_bits, 2 * counters]
+    if kind == "comb":
+        table_bits.append(2 * int(chooser))
+    sets, ways = map(int, btb.split())
+    tables = [sram(-(-bits // 8), 1, technology) for bits in table_bits]
+    tables.append(_tagged_addresses(sets, ways, technology))
+    if int(stack):
+        tables.append(sram(int(stack) * ADDRESS_BYTES, ADDRESS_BYTES, technology))
+    total = Cost(*map(sum, zip(*tables, strict=True)))
+    return _named("bpred", total._replace(access_ns=max(table.access_ns for table in tables)))
+
+
+def _number(name: str, _technology: str, value: str) -> dict[str, float]:
+    return {name: int(value)}
+
+
+def _parts() -> dict[str, Part]:
+    parts = {
+        name: Part(("-" + name.replace(".", ":"),), functools.partial(_number, name))
+        for name in _NUMBERS
+    }
+    for name in CACHES:
+        option = OPTION_OF_ARRAY[name]
+        options = (option, f"{option}lat", *(["-res:memport"] if name == "dl1" else []))
+        part = Part(options, functools.partial(_cache, name))
+        parts |= dict.fromkeys(_cache(name, "", "none", "1"), part)
+    for name in TLBS:
+        part = Part((OPTION_OF_ARRAY[name],), functools.partial(_tlb, name))
+        parts |= dict.fromkeys(_named(name, _NOTHING), part)
+    tables = (f"-bpred:{table}" for table in ("bimod", "2lev", "comb", "btb", "ras"))
+    return parts | dict.fromkeys(_named("bpred", _NOTHING), Part(("-bpred", *tables), _predictor))
+
+
+PART_OF_QUANTITY = _parts()
