@@ -1,0 +1,187 @@
+"""Where SimpleScalar, and so our engine, does not do what an experiment seems to ask."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+from hashscalar.costs.parts import OPTION_OF_ARRAY, STATIC_PREDICTORS
+from hashscalar.geometry import parse_cache
+
+Options = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Quirk:
+    name: str
+    option: str
+    message: str
+
+
+@dataclass(frozen=True)
+class _Surprise:
+    """Values of one option that mislead wherever they are used."""
+
+    quirk: Quirk
+    applies: Callable[[str], bool]
+
+
+@dataclass(frozen=True)
+class _Idle:
+    """An option that does nothing when `applies` to the values of the options in `given`."""
+
+    option: str
+    given: tuple[str, ...]
+    applies: Callable[..., bool]
+    reason: str
+
+
+_PERFECT_L1 = (
+    "An L1 of `none` is a perfect cache, not a missing one: every access takes one cycle. "
+    "For a machine with almost no cache, make {0}.size one block."
+)
+_SURPRISES = (
+    _Surprise(
+        Quirk(
+            "taken-never-takes",
+            "-bpred",
+            "SimpleScalar's `taken` predictor never predicts taken: it falls through, as "
+            "`nottaken` does. The built-in simulator's `alwaystaken` does what the name says.",
+        ),
+        lambda value: value == "taken",
+    ),
+    _Surprise(
+        Quirk(
+            "perfect-is-no-bound",
+            "-bpred",
+            "`perfect` prediction is no upper bound: it fetches past taken branches and corrects "
+            "itself at dispatch, so a real predictor such as `comb` can beat it.",
+        ),
+        lambda value: value == "perfect",
+    ),
+    _Surprise(
+        Quirk(
+            "il1-latency-not-charged",
+            "-cache:il1lat",
+            "The instruction cache's hit latency is never charged, and a miss that takes exactly "
+            "that long is free, so a slower cache can look faster. Raise fetch.mplat instead.",
+        ),
+        lambda value: value != "1",
+    ),
+    *(
+        _Surprise(
+            Quirk("l1-none-is-perfect", f"-cache:{name}", _PERFECT_L1.format(name)),
+            lambda value: value == "none",
+        )
+        for name in ("il1", "dl1")
+    ),
+)
+
+
+def _without_predictor(option: str, *kinds: str) -> _Idle:
+    unused = {*STATIC_PREDICTORS, "alwaystaken", "bimod", "2lev", "comb", "perceptron"} - {*kinds}
+    reason = f"unless bpred is {' or '.join(kinds)}"
+    return _Idle(option, ("-bpred",), lambda kind: kind in unused, reason)
+
+
+def _bus_is_too_wide(width: str, *descriptions: str) -> bool:
+    blocks = [shape.block for shape in map(parse_cache, descriptions) if shape]
+    return int(width) > max(blocks, default=0)
+
+
+def _nothing_is_random(*descriptions: str) -> bool:
+    return all(shape.policy[:1] != "r" for shape in map(parse_cache, descriptions) if shape)
+
+
+_ARRAYS = tuple(OPTION_OF_ARRAY.values())
+_IDLE = (
+    _without_predictor("-bpred:bimod", "bimod", "comb"),
+    _without_predictor("-bpred:2lev", "2lev", "comb"),
+    _without_predictor("-bpred:comb", "comb"),
+    *(
+        _Idle(option, ("-bpred",), STATIC_PREDICTORS.__contains__, "with a static predictor")
+        for option in ("-bpred:btb", "-bpred:ras", "-bpred:spec_update")
+    ),
+    _Idle(
+        "-cache:il2lat",
+        ("-cache:il2",),
+        lambda il2: not parse_cache(il2),
+        "without a separate instruction L2; the shared one's is l2.latency",
+    ),
+    _Idle("-cache:dl2lat", ("-cache:dl2",), lambda l2: l2 == "none", "without an L2"),
+    _Idle("-cache:dl1lat", ("-cache:dl1",), lambda dl1: dl1 == "none", "without a data cache"),
+    _Idle("-cache:flush", (), lambda: True, "at all: caches are never flushed"),
+    _Idle("-tlb:lat", _ARRAYS[4:], lambda *tlbs: set(tlbs) == {"none"}, "without a TLB"),
+    _Idle("-seed", _ARRAYS, _nothing_is_random, "without random replacement"),
+    _Idle("-mem:width", ("-mem:width", *_ARRAYS[:4]), _bus_is_too_wide, "beyond the block size"),
+    _Idle(
+        "-lsq:size",
+        ("-lsq:size", "-ruu:size"),
+        lambda lsq, ruu: int(lsq) > int(ruu),
+        "beyond ruu.size: every load and store also takes an RUU entry",
+    ),
+    *(
+        _Idle(
+            option,
+            (option, "-issue:width"),
+            lambda units, width: int(units) > int(width),
+            "beyond issue.width",
+        )
+        for option in ("-res:ialu", "-res:fpalu")
+    ),
+    _Idle(
+        "-res:memport",
+        ("-res:memport", "-issue:width", "-commit:width"),
+        lambda ports, issue, commit: int(ports) > int(issue) + int(commit),
+        "beyond issue.width and commit.width together",
+    ),
+)
+_IDLE_ON_ALPHA = _Idle("-cache:icompress", (), lambda: True, "on Alpha")
+
+
+def find_quirks(machines: Iterable[Options], isas: Collection[str] = ()) -> list[Quirk]:
+    """The quirks that bear on an experiment, given the full options of each of its points."""
+    distinct = list({id(machine): machine for machine in machines}.values())
+    quirks = [
+        surprise.quirk
+        for surprise in _SURPRISES
+        if any(map(surprise.applies, {machine[surprise.quirk.option] for machine in distinct}))
+    ]
+    quirks += _capped_widths(distinct)
+    for idle in (*_IDLE, *([_IDLE_ON_ALPHA] if "alpha" in isas else [])):
+        if _is_swept(distinct, idle.option) and _ignores_a_change(distinct, idle):
+            message = f"{_setting(idle.option)} is varied, but has no effect {idle.reason}."
+            quirks.append(Quirk("setting-ignored", idle.option, message))
+    return quirks
+
+
+def _setting(option: str) -> str:
+    return option[1:].replace(":", ".")
+
+
+def _is_swept(machines: Sequence[Options], option: str) -> bool:
+    return len({machine.get(option) for machine in machines}) > 1
+
+
+def _ignores_a_change(machines: Sequence[Options], idle: _Idle) -> bool:
+    cases = {(m.get(idle.option), tuple(m[name] for name in idle.given)) for m in machines}
+    idle_values = {value for value, given in cases if idle.applies(*given)}
+    # One value past a ceiling is enough. Otherwise it takes two values that are both unused.
+    return len(idle_values) >= (1 if idle.option in idle.given else 2)
+
+
+def _capped_widths(machines: Sequence[Options]) -> Iterator[Quirk]:
+    """A short queue is worth a warning unless its length is what the experiment is about."""
+    about_the_queue = _is_swept(machines, "-fetch:ifqsize")
+    for option in ("-decode:width", "-issue:width", "-commit:width"):
+        if not _is_swept(machines, option) and (about_the_queue or option != "-decode:width"):
+            continue
+        pairs = set(map(itemgetter(option, "-fetch:ifqsize"), machines))
+        if capped := [(int(w), int(queue)) for w, queue in pairs if int(w) > int(queue)]:
+            width, queue = max(capped)
+            yield Quirk(
+                "width-capped-by-fetch-queue",
+                option,
+                f"{_setting(option)} {width} is capped by the fetch queue: at most {queue} "
+                f"instructions a cycle can enter the machine. Raise fetch.ifqsize to {width}.",
+            )
+            return
