@@ -8,9 +8,14 @@ from functools import cache
 from pathlib import Path
 
 from hashscalar.errors import UserError
+from hashscalar.host import debian
 
 ENGINE = "hashscalar-sim"
 TRIPLES = {"alpha": "alpha-linux-gnu", "pisa": "mipsel-linux-gnu"}
+COMPILER_PACKAGES = {
+    "alpha": ("gcc-alpha-linux-gnu", "libc6.1-dev-alpha-cross"),
+    "pisa": ("gcc-mipsel-linux-gnu",),
+}
 
 _PACKAGE = Path(__file__).resolve().parent
 _PACKAGED_DATA = _PACKAGE / "data"
@@ -39,10 +44,11 @@ def cache_dir() -> Path:
 
 def installed_program(name: str) -> Path | None:
     """A program installed with this package, found even when its environment is not activated."""
-    folders = [sysconfig.get_path("scripts"), sysconfig.get_path("scripts", "posix_user")]
-    if not is_checkout() and _PACKAGE.is_relative_to(sysconfig.get_path("purelib", "posix_user")):
-        folders.reverse()
-    found = shutil.which(name, path=folders[0]) or shutil.which(name)
+    for_user = _PACKAGE.is_relative_to(sysconfig.get_path("purelib", "posix_user"))
+    scripts = sysconfig.get_path(
+        "scripts", "posix_user" if for_user else sysconfig.get_default_scheme()
+    )
+    found = shutil.which(name, path=scripts) or shutil.which(name)
     return Path(found) if found else None
 
 
@@ -86,15 +92,19 @@ def find_cross_compiler(isa: str) -> CrossCompiler | None:
     triple = TRIPLES[isa]
     if gcc := shutil.which(f"{triple}-gcc"):
         return CrossCompiler(triple, Path(gcc).parent)
-    usr = unpacked_root(triple) / "usr"
-    if (usr / "bin" / f"{triple}-gcc").exists():
-        return CrossCompiler(triple, usr / "bin", tuple(sorted(usr.glob("lib/*-linux-gnu*"))))
-    return None
+    return _unpacked_compiler(triple) if unpacked_root(triple).exists() else None
+
+
+def _unpacked_compiler(triple: str) -> CrossCompiler:
+    root = unpacked_root(triple)
+    return CrossCompiler(triple, root / "usr" / "bin", debian.library_dirs(root))
 
 
 @cache
 def cross_compiler(isa: str) -> CrossCompiler:
-    """The compiler for `alpha` or `pisa`."""
+    """The compiler for `alpha` or `pisa`. If the machine has none, Debian's is fetched."""
     if compiler := find_cross_compiler(isa):
         return compiler
-    raise UserError(f"{TRIPLES[isa]}-gcc is not on PATH. Install gcc-{TRIPLES[isa]}.")
+    triple = TRIPLES[isa]
+    debian.unpack(COMPILER_PACKAGES[isa], unpacked_root(triple), family=triple.split("-")[0])
+    return _unpacked_compiler(triple)

@@ -1,0 +1,11 @@
+#!/bin/sh
+# Formatters, linters and type checks. Run by `make lint`, which puts .venv/bin on PATH.
+set -eux
+
+ruff check
+ruff format --check
+mypy
+# Each report's analysis is a module of the same name, so mypy must see them one at a time.
+for analysis in report/*/analysis*; do mypy "$analysis"; done
+snakefmt --check Snakefile
+(cd engine && cargo fmt --check && cargo clippy --locked --all-targets -- -D warnings)

@@ -1,0 +1,1 @@
+"""The programs that hashscalar needs from the machine it runs on."""
