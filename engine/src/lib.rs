@@ -3,3 +3,4 @@
 pub mod core;
 pub mod guest;
 pub mod isa;
+pub mod run;

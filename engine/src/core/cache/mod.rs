@@ -1,0 +1,325 @@
+//! Caches and TLBs, which share one model and hold tags only.
+
+pub mod filter;
+mod next_line;
+mod random;
+mod replacement;
+mod tags;
+#[cfg(test)]
+mod tests;
+
+use filter::{Filters, Probe, Use};
+use next_line::NextLine;
+use random::Random;
+use tags::Cache;
+
+use super::machine::{CacheConfig, InstructionLevel, MemoryConfig, PrefetcherKind};
+use super::statistics::{CacheStatistics, Counter, Counters, Level};
+use crate::guest::{Cpu, Memory};
+
+/// One access, as an observer sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub level: Level,
+    pub address: u64,
+    pub write: bool,
+    pub hit: bool,
+    pub latency: u64,
+}
+
+/// Chooses blocks to bring into a cache before they are asked for.
+trait Prefetcher {
+    /// Sees every demand access, and may name a block.
+    fn after_access(&mut self, block: u64) -> Option<u64>;
+}
+
+/// A cache or TLB that the pipeline reaches directly.
+#[derive(Clone, Copy)]
+pub struct Port {
+    index: usize,
+    pub probe: Probe,
+    pub hit_latency: u64,
+}
+
+pub struct Hierarchy {
+    caches: Vec<Cache>,
+    pub fetch_cache: Option<Port>,
+    pub fetch_tlb: Option<Port>,
+    pub data_cache: Option<Port>,
+    pub data_tlb: Option<Port>,
+    pub filters: Filters,
+    /// The one latency at which fetch delivers an instruction.
+    pub fetch_latency: u64,
+    prefetcher: Option<Box<dyn Prefetcher>>,
+    prefetches: u64,
+    random: Random,
+    /// Loads that skipped the caches for an invalid address: unforwarded, and forwarded.
+    invalid_loads: [u64; 2],
+    invalid_addresses: u64,
+    log: Option<Vec<Access>>,
+}
+
+impl Hierarchy {
+    pub fn new(config: &MemoryConfig, logged: bool) -> Self {
+        let mut caches = Vec::new();
+        let mut add = |level, cache: &CacheConfig, hit_latency: u32, next| {
+            let transfers = u64::from(cache.block_bytes.div_ceil(config.bus_bytes));
+            let fill_latency = match level {
+                Level::Itlb | Level::Dtlb => config.tlb_miss_latency.into(),
+                _ => {
+                    u64::from(config.first_transfer_latency)
+                        + u64::from(config.next_transfer_latency) * (transfers - 1)
+                }
+            };
+            caches.push(Cache::new(level, cache, hit_latency.into(), next, fill_latency));
+            caches.len() - 1
+        };
+        let dl2 = config.dl2.as_ref().map(|cache| add(Level::Dl2, cache, config.dl2_latency, None));
+        let dl1 = config.dl1.as_ref().map(|cache| add(Level::Dl1, cache, config.dl1_latency, dl2));
+        let mut instruction_level = |level, choice: &InstructionLevel, latency, next| match choice {
+            InstructionLevel::None => None,
+            InstructionLevel::Own(cache) => Some(add(level, cache, latency, next)),
+            InstructionLevel::DataL1 => dl1,
+            InstructionLevel::DataL2 => dl2,
+        };
+        let il2 = instruction_level(Level::Il2, &config.il2, config.il2_latency, None);
+        let il1 = instruction_level(Level::Il1, &config.il1, config.il1_latency, il2);
+        let itlb = config.itlb.as_ref().map(|tlb| add(Level::Itlb, tlb, 1, None));
+        let dtlb = config.dtlb.as_ref().map(|tlb| add(Level::Dtlb, tlb, 1, None));
+
+        let mut filters = Filters::new();
+        let mut port = |index: Option<usize>, watched: bool| {
+            let cache = &mut caches[index?];
+            let probe = cache.attach_filter(&mut filters, watched);
+            Some(Port { index: index?, probe, hit_latency: cache.hit_latency })
+        };
+        Self {
+            fetch_cache: port(il1, logged || config.prefetcher.is_some()),
+            fetch_tlb: port(itlb, logged),
+            data_cache: port(dl1, logged),
+            data_tlb: port(dtlb, logged),
+            fetch_latency: config.il1_latency.into(),
+            prefetcher: config.prefetcher.map(|kind| match kind {
+                PrefetcherKind::NextLine => Box::new(NextLine::default()) as Box<dyn Prefetcher>,
+            }),
+            prefetches: 0,
+            random: Random::new(config.seed),
+            invalid_loads: [0; 2],
+            invalid_addresses: 0,
+            log: logged.then(Vec::new),
+            caches,
+            filters,
+        }
+    }
+
+    /// For the instruction cache and the I-TLB: the size of the aligned span within which fetch's
+    /// next access is sure to be a hit that changes nothing. It is 0 if there is no such promise.
+    pub fn fetch_spans(&self) -> [u64; 2] {
+        [self.fetch_cache, self.fetch_tlb].map(|port| {
+            match port.map(|port| &self.caches[port.index]) {
+                None => u64::MAX,
+                Some(cache)
+                    if cache.is_filtered() && matches!(cache.level, Level::Il1 | Level::Itlb) =>
+                {
+                    cache.block_bytes()
+                }
+                Some(_) => 0,
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub fn fetch(&mut self, address: u64, cache: bool, tlb: bool, cycle: u64) -> u64 {
+        let mut latency = self.fetch_latency;
+        if let Some(port) = self.fetch_cache.filter(|_| cache)
+            && !self.filters.hit(port.probe, Use::Read, address)
+        {
+            latency = self.fetch_slowly(port.index, address, cycle);
+        }
+        if let Some(port) = self.fetch_tlb.filter(|_| tlb) {
+            latency = latency.max(self.translate(port, address, cycle));
+        }
+        latency
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, address: u64, forwarded: bool, cycle: u64, cpu: &Cpu) -> u64 {
+        let (first, then) = match self.data_cache {
+            Some(cache) if !forwarded => (Some(cache), self.data_tlb),
+            _ => (self.data_tlb, None),
+        };
+        // A filter holds a block for reading only if all of its addresses are valid.
+        let latency = match first {
+            Some(port) if self.filters.hit(port.probe, Use::Read, address) => port.hit_latency,
+            _ if !cpu.memory.is_valid(address) => {
+                self.invalid_loads[usize::from(forwarded)] += 1;
+                self.invalid_addresses += u64::from(!forwarded && !cpu.is_on_wrong_path());
+                return 1;
+            }
+            Some(port) => self.load_slowly(port.index, address, cycle, &cpu.memory),
+            None => 1,
+        };
+        then.map_or(latency, |tlb| latency.max(self.translate(tlb, address, cycle)))
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, address: u64, cycle: u64) {
+        if let Some(port) = self.data_cache
+            && !self.filters.hit(port.probe, Use::Touch, address)
+        {
+            self.touch_slowly(port.index, address, true, cycle);
+        }
+        if let Some(port) = self.data_tlb {
+            self.translate(port, address, cycle);
+        }
+    }
+
+    #[inline(always)]
+    fn translate(&mut self, tlb: Port, address: u64, cycle: u64) -> u64 {
+        if self.filters.hit(tlb.probe, Use::Touch, address) {
+            1
+        } else {
+            self.touch_slowly(tlb.index, address, false, cycle)
+        }
+    }
+
+    #[inline(never)]
+    fn fetch_slowly(&mut self, index: usize, address: u64, cycle: u64) -> u64 {
+        // A cache shared with data leaves it to loads, which know about validity, to fill its filter.
+        let usage = (self.caches[index].level != Level::Dl1).then_some(Use::Read);
+        let latency = self.access(index, address, false, cycle, usage);
+        if let Some(prefetcher) = &mut self.prefetcher {
+            let cache = &self.caches[index];
+            if let Some(block) = prefetcher.after_access(cache.block(address))
+                && cache.find(block).is_none()
+            {
+                self.prefetches += 1;
+                self.fill(index, block, false, cycle);
+            }
+        }
+        latency
+    }
+
+    #[inline(never)]
+    fn load_slowly(&mut self, index: usize, address: u64, cycle: u64, memory: &Memory) -> u64 {
+        let offsets = self.caches[index].block_bytes() - 1;
+        let usage = memory.is_all_valid(address & !offsets, address | offsets).then_some(Use::Read);
+        self.access(index, address, false, cycle, usage)
+    }
+
+    #[inline(never)]
+    fn touch_slowly(&mut self, index: usize, address: u64, write: bool, cycle: u64) -> u64 {
+        self.access(index, address, write, cycle, Some(Use::Touch))
+    }
+
+    /// Returns the latency. After a prompt hit, the filter takes over such `usage` of the block.
+    #[inline(always)]
+    fn access(
+        &mut self,
+        index: usize,
+        address: u64,
+        write: bool,
+        time: u64,
+        usage: Option<Use>,
+    ) -> u64 {
+        let cache = &mut self.caches[index];
+        let block = cache.block(address);
+        let line = cache.find(block);
+        let latency = match line {
+            Some(line) => cache.hit(line, write, time, usage, &mut self.filters),
+            None => {
+                cache.misses += 1;
+                self.fill(index, block, write, time)
+            }
+        };
+        if let Some(log) = &mut self.log {
+            log.push(Access {
+                level: self.caches[index].level,
+                address,
+                write,
+                hit: line.is_some(),
+                latency,
+            });
+        }
+        latency
+    }
+
+    /// Brings a block in, and returns how long that takes. The hit latency is not part of it.
+    fn fill(&mut self, index: usize, block: u64, write: bool, time: u64) -> u64 {
+        let cache = &mut self.caches[index];
+        let room = cache.evict(block, time, &mut self.filters, &mut self.random);
+        let (address, mut latency) = (block * cache.block_bytes(), cache.fill_latency);
+        if let Some(next) = cache.next {
+            if let Some(victim) = room.write_back {
+                self.access_from_above(next, victim, true, room.start);
+            }
+            latency = self.access_from_above(next, address, false, room.start);
+        }
+        self.caches[index].install(
+            room.line,
+            block,
+            write,
+            room.start + latency,
+            &mut self.filters,
+        );
+        room.start + latency - time
+    }
+
+    #[inline(always)]
+    fn access_from_above(&mut self, index: usize, address: u64, write: bool, time: u64) -> u64 {
+        self.caches[index].accesses_from_above += 1;
+        self.access(index, address, write, time, None)
+    }
+
+    /// To be called when an address has stopped being valid.
+    pub fn forget_validity(&mut self) {
+        for port in [self.data_cache, self.data_tlb].into_iter().flatten() {
+            self.caches[port.index].empty_filter(&mut self.filters);
+        }
+    }
+
+    pub fn log(&self) -> &[Access] {
+        self.log.as_deref().unwrap_or_default()
+    }
+
+    pub fn clear_log(&mut self) {
+        self.log.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn invalid_addresses(&self) -> u64 {
+        self.invalid_addresses
+    }
+
+    /// Hits are not counted one by one: they are the pipeline's accesses less the misses.
+    pub fn statistics(&self, pipeline: &Counters) -> Vec<CacheStatistics> {
+        let [invalid, invalid_forwarded] = self.invalid_loads;
+        let forwarded = pipeline[Counter::ForwardedLoads];
+        let data = pipeline[Counter::IssuedLoads] - forwarded - invalid
+            + pipeline[Counter::CommittedStores];
+        let direct = [
+            (self.fetch_cache, pipeline[Counter::Fetches]),
+            (self.fetch_tlb, pipeline[Counter::Fetches]),
+            (self.data_cache, data),
+            (self.data_tlb, data + forwarded - invalid_forwarded),
+        ];
+        let describe = |(index, cache): (usize, &Cache)| {
+            let from_pipeline =
+                direct.iter().filter(|(port, _)| port.is_some_and(|port| port.index == index));
+            let accesses =
+                cache.accesses_from_above + from_pipeline.map(|(_, count)| count).sum::<u64>();
+            CacheStatistics {
+                level: cache.level,
+                name: cache.name.clone(),
+                hits: accesses - cache.misses,
+                misses: cache.misses,
+                replacements: cache.replacements,
+                writebacks: cache.writebacks,
+                prefetches: (cache.level == Level::Il1 && self.prefetcher.is_some())
+                    .then_some(self.prefetches),
+            }
+        };
+        let mut all: Vec<_> = self.caches.iter().enumerate().map(describe).collect();
+        all.sort_by_key(|cache| cache.level as u8);
+        all
+    }
+}

@@ -1,0 +1,53 @@
+//! LRU and FIFO: both replace the line with the oldest stamp, and only LRU stamps hits.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{HitEffect, Random, Replacement};
+
+const MOST_WAYS_SCANNED: usize = 16;
+
+pub struct Oldest {
+    hit_effect: HitEffect,
+    /// For large sets: each way with a rank that it once had. Ranks only grow.
+    heaps: Vec<BinaryHeap<Reverse<(u64, u32)>>>,
+}
+
+impl Oldest {
+    pub fn new(hit_effect: HitEffect) -> Self {
+        Self { hit_effect, heaps: Vec::new() }
+    }
+
+    #[inline(never)]
+    fn victim_in_large_set(&mut self, set: usize, ranks: &[u64]) -> usize {
+        if self.heaps.len() <= set {
+            self.heaps.resize_with(set + 1, BinaryHeap::new);
+        }
+        let heap = &mut self.heaps[set];
+        if heap.len() < ranks.len() {
+            heap.push(Reverse((0, heap.len() as u32)));
+            return heap.len() - 1;
+        }
+        loop {
+            let mut top = heap.peek_mut().expect("a set has ways");
+            let Reverse((rank, way)) = *top;
+            if ranks[way as usize] == rank {
+                return way as usize;
+            }
+            *top = Reverse((ranks[way as usize], way));
+        }
+    }
+}
+
+impl Replacement for Oldest {
+    fn hit_effect(&self) -> HitEffect {
+        self.hit_effect
+    }
+
+    fn victim(&mut self, set: usize, ranks: &mut [u64], _random: &mut Random) -> usize {
+        if ranks.len() > MOST_WAYS_SCANNED {
+            return self.victim_in_large_set(set, ranks);
+        }
+        ranks.iter().enumerate().min_by_key(|&(_, &rank)| rank).map_or(0, |(way, _)| way)
+    }
+}

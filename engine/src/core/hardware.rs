@@ -1,0 +1,141 @@
+//! Everything that holds values or addresses: the process, the caches and the predictor.
+
+use super::cache::Hierarchy;
+use super::machine::Machine;
+use super::predictor::Predictor;
+use super::request::{INTERRUPT, Request, World};
+use super::ring::Ring;
+use super::statistics::{Counters, Statistics};
+use crate::guest::{Code, Ending, Fault, InstId, Process, Region, RunError};
+use crate::isa::execute;
+
+/// Generated code fills slots without wrapping, so it needs this many beyond those in flight.
+pub const SPARE_SLOTS: u32 = 4096;
+
+pub struct Hardware {
+    pub process: Process,
+    pub caches: Hierarchy,
+    pub predictor: Predictor,
+    /// The address of each load and store in flight, by slot.
+    pub(crate) addresses: Ring<u64>,
+    interrupt: Option<Result<u64, Ending>>,
+}
+
+impl Hardware {
+    /// Observed hardware logs every access, and so takes no shortcuts.
+    pub fn new(machine: &Machine, mut process: Process, observed: bool) -> Self {
+        process.cpu.keeps_wrong_path_stores = !machine.bug_compatible;
+        let in_flight = machine.ruu_size + machine.ifq_size;
+        Self {
+            caches: Hierarchy::new(&machine.memory, observed),
+            predictor: Predictor::new(&machine.predictor, process.cpu.inst_size, in_flight),
+            addresses: Ring::new(machine.lsq_size + SPARE_SLOTS),
+            interrupt: None,
+            process,
+        }
+    }
+
+    pub fn text_base(&self) -> u64 {
+        self.process.cpu.memory.region(Region::Text).start
+    }
+
+    /// Why an instruction ended the run, if one did.
+    pub fn take_ending(&mut self) -> Option<Ending> {
+        self.interrupt.take().and_then(Result::err)
+    }
+
+    pub fn statistics(&self, pipeline: Counters) -> Statistics {
+        Statistics {
+            pipeline,
+            predictor: self.predictor.statistics(),
+            caches: self.caches.statistics(&pipeline),
+            invalid_addresses: self.caches.invalid_addresses(),
+        }
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, id: InstId, slot: u32) -> u64 {
+        let Process { cpu, code, .. } = &mut self.process;
+        let result = execute(cpu, &code[id]);
+        self.addresses[slot] = cpu.last_address;
+        match result {
+            Ok(next_pc) if !cpu.memory.is_text_written() => next_pc,
+            _ => self.finish_unusually(id, result),
+        }
+    }
+
+    #[cold]
+    fn finish_unusually(&mut self, id: InstId, result: Result<u64, Fault>) -> u64 {
+        let (cpu, pc) = (&self.process.cpu, self.process.code[id].pc);
+        if cpu.is_on_wrong_path() {
+            return pc.wrapping_add(cpu.inst_size);
+        }
+        self.interrupt = Some(result.map_err(|fault| Ending::Error(RunError::Fault { pc, fault })));
+        INTERRUPT
+    }
+
+    #[inline(never)]
+    fn system_call(&mut self, id: InstId, count: u64) -> u64 {
+        let result = self.process.system_call(self.process.code[id].pc, count);
+        let memory = &mut self.process.cpu.memory;
+        if memory.take_region_shrank() {
+            self.caches.forget_validity();
+        }
+        match result {
+            Ok(next_pc) if next_pc != INTERRUPT && !memory.is_text_written() => next_pc,
+            _ => {
+                self.interrupt = Some(result);
+                INTERRUPT
+            }
+        }
+    }
+}
+
+impl World for Hardware {
+    #[inline(always)]
+    fn ask(&mut self, request: Request, cycle: u64) -> u64 {
+        let Process { cpu, code, .. } = &mut self.process;
+        match request {
+            Request::Fetch { address, cache, tlb } => {
+                return self.caches.fetch(address, cache, tlb, cycle);
+            }
+            Request::Predict { inst, branch } => {
+                return self.predictor.predict(&code[inst], branch);
+            }
+            Request::Execute { inst, slot, .. } => return self.execute(inst, slot),
+            Request::Syscall { inst, count } => return self.system_call(inst, count),
+            Request::SameAddress { slot, other } => {
+                return u64::from(self.addresses[slot] == self.addresses[other]);
+            }
+            Request::IsNull { slot } => return u64::from(self.addresses[slot] == 0),
+            Request::Load { slot, forwarded } => {
+                return self.caches.load(self.addresses[slot], forwarded, cycle, cpu);
+            }
+            Request::Store { slot } => self.caches.store(self.addresses[slot], cycle),
+            Request::Mispredict => cpu.enter_wrong_path(),
+            Request::Recover { branch } => {
+                cpu.leave_wrong_path();
+                self.predictor.recover(branch);
+            }
+            Request::Update { inst, branch, next_pc } => {
+                self.predictor.update(&code[inst], branch, next_pc)
+            }
+        }
+        0
+    }
+
+    #[inline(always)]
+    fn inst_at(&mut self, pc: u64) -> InstId {
+        self.process.code.at(pc, &self.process.cpu.memory)
+    }
+
+    #[inline(always)]
+    fn code(&self) -> &Code {
+        &self.process.code
+    }
+
+    fn resume(&mut self) -> Option<u64> {
+        self.process.refresh_code();
+        self.interrupt.take_if(|result| result.is_ok()).and_then(Result::ok)
+    }
+}

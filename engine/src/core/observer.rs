@@ -1,0 +1,102 @@
+//! Watching a run without changing it. An observed run always uses the plain loop.
+
+use super::cache::Access;
+use super::hardware::Hardware;
+use super::pipeline::{Operation, Pipeline};
+use super::request::{Request, World};
+use super::statistics::Statistics;
+use crate::guest::{Code, InstId};
+
+/// In the order of a cycle. Each is reported while its instruction is still in its queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    CycleStart,
+    /// The instruction at the head of the window commits.
+    Committed,
+    /// Everything younger than this position in the window is about to be removed, with the IFQ.
+    Recovering {
+        position: u32,
+    },
+    /// Not reported for a store access, which completes as it issues.
+    Issued {
+        operation: Operation,
+        latency: u64,
+    },
+    Completed {
+        operation: Operation,
+        recovered: bool,
+    },
+    /// The oldest instruction has left the IFQ. Unless it was dropped, it is the youngest in the
+    /// window. If it begins a wrong path, the pipeline is not on that path yet.
+    Dispatched {
+        pc: u64,
+        inst: InstId,
+        predicted_pc: u64,
+        next_pc: u64,
+    },
+    /// Dispatch has emptied the IFQ: after a misfetch, or under perfect prediction.
+    Redirected {
+        misfetch: bool,
+    },
+    Fetched {
+        pc: u64,
+        inst: InstId,
+    },
+    FetchStalled {
+        pc: u64,
+        latency: u64,
+    },
+    /// After occupancy is sampled and the cycle is counted.
+    CycleEnd,
+}
+
+pub struct View<'a> {
+    pub pipeline: &'a Pipeline,
+    pub hardware: &'a Hardware,
+    /// The cache and TLB accesses made since the previous event, lower levels first.
+    pub accesses: &'a [Access],
+}
+
+impl View<'_> {
+    pub fn statistics(&self) -> Statistics {
+        self.hardware.statistics(self.pipeline.counters)
+    }
+}
+
+pub trait Observer {
+    fn observe(&mut self, event: Event, view: &View);
+}
+
+/// The hardware, with observers listening.
+pub(crate) struct Observed<'a, 'b> {
+    pub hardware: &'a mut Hardware,
+    pub observers: &'a mut [&'b mut dyn Observer],
+}
+
+impl World for Observed<'_, '_> {
+    #[inline(always)]
+    fn ask(&mut self, request: Request, cycle: u64) -> u64 {
+        self.hardware.ask(request, cycle)
+    }
+
+    fn inst_at(&mut self, pc: u64) -> InstId {
+        self.hardware.inst_at(pc)
+    }
+
+    fn code(&self) -> &Code {
+        self.hardware.code()
+    }
+
+    fn resume(&mut self) -> Option<u64> {
+        self.hardware.resume()
+    }
+
+    #[inline(never)]
+    fn observe(&mut self, event: Event, pipeline: &Pipeline) {
+        let view = View { pipeline, hardware: self.hardware, accesses: self.hardware.caches.log() };
+        for observer in self.observers.iter_mut() {
+            observer.observe(event, &view);
+        }
+        self.hardware.caches.clear_log();
+    }
+}

@@ -1,0 +1,121 @@
+//! Fetch: from the instruction cache to the IFQ, following the predictor.
+
+use super::Pipeline;
+use crate::core::hardware::Hardware;
+use crate::core::machine::Machine;
+use crate::core::observer::Event;
+use crate::core::request::{NO_TARGET, Request, World};
+use crate::core::statistics::Counter;
+use crate::guest::InstId;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fetched {
+    pub inst: InstId,
+    /// The number of its predictor lookup, or of the next one if it had none.
+    pub(super) branch: u32,
+    pub predicted_pc: u64,
+}
+
+pub struct FrontEnd {
+    pub pc: u64,
+    /// Cycles for which fetch stays idle.
+    pub stall: u64,
+    /// The latest address read, if its block and page will be there when fetch next runs.
+    pub last_address: u64,
+    /// See `Hierarchy::fetch_spans`.
+    spans: [u64; 2],
+    /// The start of the text, if offsets from it are halved.
+    compressed_from: Option<u64>,
+}
+
+/// Differs from every address of the text in its top bit, and so lies in no span of a cache.
+pub const NO_ADDRESS: u64 = u64::MAX;
+
+impl FrontEnd {
+    pub fn new(machine: &Machine, hardware: &Hardware) -> Self {
+        let compresses =
+            machine.memory.compresses_instructions && hardware.process.cpu.inst_size == 8;
+        Self {
+            pc: hardware.process.pc,
+            stall: 0,
+            last_address: NO_ADDRESS,
+            spans: hardware.caches.fetch_spans(),
+            compressed_from: compresses.then(|| hardware.text_base()),
+        }
+    }
+}
+
+impl Pipeline {
+    #[inline(always)]
+    pub(super) fn fetch(&mut self, world: &mut impl World) {
+        if self.front.stall > 0 {
+            self.front.stall -= 1;
+            return;
+        }
+        let mut targets = 0;
+        for _ in 0..self.width.min(self.machine.ifq_size - self.ifq.len()) {
+            let pc = self.front.pc;
+            let inst = world.inst_at(pc);
+            if inst != InstId::FILLER && !self.read_instruction(pc, world) {
+                return;
+            }
+            let (branch, mut predicted_pc) = (self.next_branch, pc.wrapping_add(self.inst_size));
+            if world.code()[inst].timing.kind.is_control() && !self.perfect_prediction {
+                self.next_branch = branch.wrapping_add(1);
+                let answer = world.ask(Request::Predict { inst, branch }, self.now());
+                if answer != NO_TARGET {
+                    predicted_pc = answer;
+                    targets += 1;
+                }
+            }
+            self.ifq.push(Fetched { inst, branch, predicted_pc });
+            self.front.pc = predicted_pc;
+            world.observe(Event::Fetched { pc, inst }, self);
+            if targets == self.machine.fetch_speed {
+                return;
+            }
+        }
+    }
+
+    /// Only a latency equal to the hit latency delivers, and then it is not charged. Any other,
+    /// even a shorter one, stalls fetch, which then tries again.
+    #[inline(always)]
+    fn read_instruction(&mut self, pc: u64, world: &mut impl World) -> bool {
+        self.counters[Counter::Fetches] += 1;
+        let address = self.front.compressed_from.map_or(pc, |base| base + (pc - base) / 2);
+        let change = address ^ std::mem::replace(&mut self.front.last_address, address);
+        let [cache, tlb] = self.front.spans.map(|span| change >= span);
+        if !(cache | tlb) {
+            return true;
+        }
+        let latency = world.ask(Request::Fetch { address, cache, tlb }, self.now());
+        if latency == u64::from(self.machine.memory.il1_latency) {
+            return true;
+        }
+        self.front.stall = latency - 1;
+        world.observe(Event::FetchStalled { pc, latency }, self);
+        false
+    }
+
+    /// Empties the IFQ and fetches from `pc`. `next_branch` is the first lookup that is undone.
+    #[inline(always)]
+    pub(super) fn redirect(&mut self, pc: u64, next_branch: u32) {
+        self.ifq.clear();
+        self.front.pc = pc;
+        self.next_branch = next_branch;
+    }
+
+    /// The penalty replaces any stall in progress, so a missing block may not have arrived by its end.
+    #[inline(always)]
+    pub(super) fn charge_redirect(&mut self) {
+        if self.front.stall > 0 {
+            self.front.last_address = NO_ADDRESS;
+        }
+        self.front.stall = self.machine.redirect_latency.into();
+    }
+
+    /// Where fetch reads next, and for how many cycles it stays idle first.
+    pub fn fetch_state(&self) -> (u64, u64) {
+        (self.front.pc, self.front.stall)
+    }
+}

@@ -1,0 +1,163 @@
+//! The out-of-order pipeline: the one home of the timing rules, used by every tier.
+
+mod commit;
+mod complete;
+mod dependences;
+mod dispatch;
+mod fetch;
+mod issue;
+mod release;
+mod snapshot;
+mod units;
+mod window;
+
+use dependences::Producers;
+pub use fetch::Fetched;
+use fetch::FrontEnd;
+use units::Units;
+pub use window::{Entry, Operation};
+
+use super::hardware::Hardware;
+use super::machine::{Machine, PredictorKind, UpdateStage};
+use super::observer::Event;
+use super::request::{Position, World};
+use super::ring::Queue;
+use super::statistics::{Counter, Counters};
+
+/// Why a cycle could not be finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// An instruction ended the run, and the hardware knows how.
+    Ended,
+    LeftText {
+        pc: u64,
+    },
+}
+
+pub struct Pipeline {
+    pub machine: Machine,
+    pub counters: Counters,
+    /// Instructions fetched, and instructions dispatched, in a cycle.
+    width: u32,
+    inst_size: u64,
+    perfect_prediction: bool,
+    front: FrontEnd,
+    pub ifq: Queue<Fetched>,
+    /// The RUU. An entry also stands for its instruction's place in the LSQ.
+    pub window: Queue<Entry>,
+    /// The window positions of the stores in the LSQ.
+    stores: Queue<u32>,
+    pub lsq_len: u32,
+    next_slot: u32,
+    next_branch: u32,
+    /// The window position of the instruction that began the current wrong path.
+    pub mispredicted: Option<u32>,
+    producers: Producers,
+    /// Loads that have their address but must wait for older stores, oldest first.
+    unreleased: Vec<Operation>,
+    /// The ready list, with its front last.
+    ready: Vec<Operation>,
+    spare_ready: Vec<Operation>,
+    /// Operations that complete in the next cycle, in order of issue.
+    due_next: Vec<Operation>,
+    /// Slower operations with their cycles of completion, the next to be handled last.
+    due_later: Vec<(u64, Operation)>,
+    units: Units,
+}
+
+impl Pipeline {
+    pub fn new(machine: &Machine, hardware: &Hardware) -> Self {
+        Self {
+            machine: machine.clone(),
+            counters: Counters::default(),
+            width: machine.decode_width.saturating_mul(machine.fetch_speed),
+            inst_size: hardware.process.cpu.inst_size,
+            perfect_prediction: machine.predictor.kind == PredictorKind::Perfect,
+            front: FrontEnd::new(machine, hardware),
+            ifq: Queue::new(machine.ifq_size),
+            window: Queue::new(machine.ruu_size),
+            stores: Queue::new(machine.lsq_size),
+            lsq_len: 0,
+            next_slot: 0,
+            next_branch: 0,
+            mispredicted: None,
+            producers: Producers::default(),
+            unreleased: Vec::new(),
+            ready: Vec::new(),
+            spare_ready: Vec::new(),
+            due_next: Vec::new(),
+            due_later: Vec::new(),
+            units: Units::new(machine),
+        }
+    }
+
+    /// Runs whole cycles until this many correct-path instructions have been dispatched.
+    #[inline(never)]
+    pub fn run_until(&mut self, instructions: u64, world: &mut impl World) -> Result<(), Halt> {
+        loop {
+            self.cycle(world)?;
+            if self.counters[Counter::Instructions] >= instructions {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Stages run from the back to the front, so an instruction moves one stage a cycle.
+    #[inline(always)]
+    pub fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt> {
+        world.observe(Event::CycleStart, self);
+        self.commit(world);
+        self.complete(world);
+        if self.machine.bug_compatible {
+            self.dispatch_early(world)?;
+        }
+        self.release_loads(world);
+        self.issue(world);
+        if !self.machine.bug_compatible {
+            self.dispatch(world)?;
+        }
+        self.fetch(world);
+        self.sample_occupancy();
+        self.counters[Counter::Cycles] += 1;
+        world.observe(Event::CycleEnd, self);
+        Ok(())
+    }
+
+    /// Keeps a second copy of dispatch out of the usual loop.
+    #[inline(never)]
+    fn dispatch_early(&mut self, world: &mut impl World) -> Result<(), Halt> {
+        self.dispatch(world)
+    }
+
+    #[inline(always)]
+    fn sample_occupancy(&mut self) {
+        for (length, size, occupancy, full) in [
+            (self.ifq.len(), self.machine.ifq_size, Counter::IfqOccupancy, Counter::IfqFull),
+            (self.window.len(), self.machine.ruu_size, Counter::RuuOccupancy, Counter::RuuFull),
+            (self.lsq_len, self.machine.lsq_size, Counter::LsqOccupancy, Counter::LsqFull),
+        ] {
+            self.counters[occupancy] += u64::from(length);
+            self.counters[full] += u64::from(length == size);
+        }
+    }
+
+    #[inline(always)]
+    pub fn now(&self) -> u64 {
+        self.counters[Counter::Cycles]
+    }
+
+    pub fn position(&self) -> Position {
+        Position {
+            cycle: self.now(),
+            instructions: self.counters[Counter::Instructions],
+            slot: self.next_slot,
+            branch: self.next_branch,
+        }
+    }
+
+    /// Whether a control instruction updates the predictor in this stage.
+    #[inline(always)]
+    fn updates_at(&self, stage: UpdateStage) -> bool {
+        self.machine.predictor.update == stage && !self.perfect_prediction
+    }
+}

@@ -1,0 +1,172 @@
+//! The pipeline's state between two cycles, as bytes that do not depend on when it arose.
+//!
+//! Equal snapshots make the same requests for as long as they get the same answers. Whatever can
+//! be derived, such as dependences and the numbers of slots and lookups, is left out.
+
+use super::window::LoadState;
+use super::{Entry, Fetched, Operation, Pipeline};
+use crate::core::request::Position;
+use crate::core::statistics::Counter;
+use crate::guest::{Code, InstId};
+use crate::isa::Kind;
+
+/// Seven bits to a byte, since most numbers are small.
+#[inline(always)]
+fn put(bytes: &mut Vec<u8>, mut value: u64) {
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+}
+
+#[inline(always)]
+fn take(bytes: &mut std::slice::Iter<u8>) -> u64 {
+    let (mut value, mut shift) = (0, 0);
+    for &byte in bytes {
+        value |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            break;
+        }
+        shift += 7;
+    }
+    value
+}
+
+/// Only these can go elsewhere than to the next instruction.
+fn can_jump(kind: Kind) -> bool {
+    kind.is_control() || kind == Kind::Trap
+}
+
+impl Pipeline {
+    pub fn save(&self, code: &Code, bytes: &mut Vec<u8>) {
+        let (now, head, pc) = (self.now(), self.window.head, self.front.pc);
+        let relative = |operation: Operation| u64::from(operation.0.wrapping_sub(head << 2));
+        bytes.clear();
+        put(bytes, pc);
+        put(bytes, self.front.last_address ^ pc);
+        put(bytes, self.front.stall);
+        put(bytes, self.units.ports_loading.into());
+        put(bytes, self.mispredicted.map_or(0, |position| position.wrapping_sub(head) + 1).into());
+
+        put(bytes, self.window.len().into());
+        for position in self.window.positions() {
+            let entry = &self.window[position];
+            let kind = entry.timing.kind;
+            put(bytes, entry.inst.0.into());
+            put(
+                bytes,
+                (now - entry.dispatched_at) << 2
+                    | u64::from(entry.complete[1]) << 1
+                    | u64::from(entry.complete[0]),
+            );
+            if can_jump(kind) {
+                put(bytes, entry.next_pc ^ pc);
+            } else if kind == Kind::Load && !entry.complete[1] {
+                let distance = self.matching_store(position).map_or(0, |_| entry.store_distance);
+                put(bytes, u64::from(distance) << 2 | entry.load as u64);
+            }
+        }
+        put(bytes, self.ifq.len().into());
+        for fetched in self.ifq.positions().map(|position| self.ifq[position]) {
+            put(bytes, fetched.inst.0.into());
+            if fetched.inst == InstId::FILLER || code[fetched.inst].timing.kind.is_control() {
+                put(bytes, fetched.predicted_pc ^ pc);
+            }
+        }
+        for list in [&self.ready, &self.due_next] {
+            put(bytes, list.len() as u64);
+            list.iter().for_each(|&operation| put(bytes, relative(operation)));
+        }
+        put(bytes, self.due_later.len() as u64);
+        for &(due, operation) in &self.due_later {
+            put(bytes, due - now);
+            put(bytes, relative(operation));
+        }
+        for &(free_at, pool) in self.units.held.iter().filter(|held| held.0 > now) {
+            put(bytes, free_at - now);
+            put(bytes, pool.into());
+        }
+    }
+
+    /// Takes on a saved state as of `at`. Counters other than those in `at` stay as they are.
+    pub fn restore(&mut self, code: &Code, bytes: &[u8], at: Position) {
+        let bytes = &mut bytes.iter();
+        self.vacate_window();
+        self.ifq.clear();
+        (self.counters[Counter::Cycles], self.counters[Counter::Instructions]) =
+            (at.cycle, at.instructions);
+        let (now, head, pc) = (at.cycle, self.window.head, take(bytes));
+        let absolute = |relative: u64| Operation((relative as u32).wrapping_add(head << 2));
+        self.front.pc = pc;
+        self.front.last_address = take(bytes) ^ pc;
+        self.front.stall = take(bytes);
+        self.units.ports_loading = take(bytes) as u32;
+        self.mispredicted =
+            take(bytes).checked_sub(1).map(|offset| head.wrapping_add(offset as u32));
+
+        // Slots and lookups are numbered from 0 at first, and moved once their totals are known.
+        self.next_slot = 0;
+        let mut lookups = 0;
+        for _ in 0..take(bytes) {
+            let inst = InstId(take(bytes) as u32);
+            let (timing, progress) = (code[inst].timing, take(bytes));
+            let mut entry = Entry {
+                inst,
+                timing,
+                branch: lookups,
+                dispatched_at: now - (progress >> 2),
+                complete: [progress & 1 != 0, progress & 2 != 0],
+                load: LoadState::Released,
+                ..Entry::default()
+            };
+            if can_jump(timing.kind) {
+                entry.next_pc = take(bytes) ^ pc;
+            } else if timing.kind == Kind::Load && !entry.complete[1] {
+                let load = take(bytes);
+                entry.store_distance = (load >> 2) as u16;
+                entry.load = [LoadState::Unmatched, LoadState::Matched, LoadState::Released]
+                    [load as usize & 3];
+            }
+            lookups += u32::from(timing.kind.is_control());
+            self.reenter_window(entry);
+        }
+        for _ in 0..take(bytes) {
+            let inst = InstId(take(bytes) as u32);
+            let is_control = code[inst].timing.kind.is_control();
+            let predicted_pc = if inst == InstId::FILLER || is_control {
+                take(bytes) ^ pc
+            } else {
+                code[inst].pc.wrapping_add(self.inst_size)
+            };
+            self.ifq.push(Fetched { inst, branch: lookups, predicted_pc });
+            lookups += u32::from(is_control);
+        }
+        self.renumber(at, lookups);
+
+        for list in [&mut self.ready, &mut self.due_next] {
+            list.clear();
+            list.extend((0..take(bytes)).map(|_| absolute(take(bytes))));
+        }
+        self.due_later.clear();
+        self.due_later.extend((0..take(bytes)).map(|_| (now + take(bytes), absolute(take(bytes)))));
+        self.units.held.clear();
+        while bytes.len() > 0 {
+            self.units.held.push((now + take(bytes), take(bytes) as u8));
+        }
+    }
+
+    fn renumber(&mut self, at: Position, lookups: u32) {
+        let (first_slot, first_branch) =
+            (at.slot.wrapping_sub(self.lsq_len), at.branch.wrapping_sub(lookups));
+        for position in self.window.positions() {
+            let entry = &mut self.window[position];
+            entry.slot = entry.slot.wrapping_add(first_slot);
+            entry.branch = entry.branch.wrapping_add(first_branch);
+        }
+        for position in self.ifq.positions() {
+            self.ifq[position].branch = self.ifq[position].branch.wrapping_add(first_branch);
+        }
+        (self.next_slot, self.next_branch) = (at.slot, at.branch);
+    }
+}

@@ -1,0 +1,151 @@
+//! The direction predictors made of two-bit counters: bimodal, two-level and their combination.
+
+use super::{Direction, Guess};
+use crate::core::machine::PredictorConfig;
+use crate::core::ring::Ring;
+use crate::core::statistics::PredictorStatistics;
+
+struct Counters(Ring<u8>);
+
+impl Counters {
+    /// Even counters start weakly not taken, odd ones weakly taken.
+    fn new(count: u32) -> Self {
+        let mut counters = Ring::new(count);
+        for (index, counter) in counters.as_mut_slice().iter_mut().enumerate() {
+            *counter = 1 + index as u8 % 2;
+        }
+        Self(counters)
+    }
+
+    #[inline(always)]
+    fn guess(&self, index: u32) -> Guess {
+        Guess { taken: self.0[index] >= 2, notes: [index, 0, 0, 0] }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, index: u32, up: bool) {
+        let counter = &mut self.0[index];
+        *counter = if up { (*counter + 1).min(3) } else { counter.saturating_sub(1) };
+    }
+}
+
+pub struct Bimodal(Counters);
+
+impl Bimodal {
+    pub fn new(counters: u32) -> Self {
+        Self(Counters::new(counters))
+    }
+}
+
+impl Direction for Bimodal {
+    #[inline(always)]
+    fn guess(&mut self, pc: u64, number: u64) -> Guess {
+        self.0.guess(((pc >> 19) ^ number) as u32)
+    }
+
+    #[inline(always)]
+    fn train(
+        &mut self,
+        _number: u64,
+        guess: &Guess,
+        taken: bool,
+        _statistics: &mut PredictorStatistics,
+    ) {
+        self.0.step(guess.notes[0], taken);
+    }
+}
+
+pub struct TwoLevel {
+    /// Updated only in training, so a guess does not see the branches in flight.
+    histories: Ring<u32>,
+    counters: Counters,
+    history_bits: u32,
+    xor: bool,
+}
+
+impl TwoLevel {
+    pub fn new(config: &PredictorConfig) -> Self {
+        Self {
+            histories: Ring::new(config.history_registers),
+            counters: Counters::new(config.two_level_counters),
+            history_bits: config.history_bits,
+            xor: config.history_xor,
+        }
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, number: u64, index: u32, taken: bool) {
+        let history = &mut self.histories[number as u32];
+        *history = *history << 1 | u32::from(taken);
+        self.counters.step(index, taken);
+    }
+}
+
+impl Direction for TwoLevel {
+    #[inline(always)]
+    fn guess(&mut self, _pc: u64, number: u64) -> Guess {
+        let number = number as u32;
+        let history = self.histories[number] ^ if self.xor { number } else { 0 };
+        self.counters.guess(number << self.history_bits | history & ((1 << self.history_bits) - 1))
+    }
+
+    fn train(
+        &mut self,
+        number: u64,
+        guess: &Guess,
+        taken: bool,
+        _statistics: &mut PredictorStatistics,
+    ) {
+        self.learn(number, guess.notes[0], taken);
+    }
+}
+
+pub struct Combining {
+    bimodal: Bimodal,
+    two_level: TwoLevel,
+    /// "Taken" chooses the two-level predictor.
+    chooser: Bimodal,
+}
+
+impl Combining {
+    pub fn new(config: &PredictorConfig) -> Self {
+        Self {
+            bimodal: Bimodal::new(config.bimodal_counters),
+            two_level: TwoLevel::new(config),
+            chooser: Bimodal::new(config.chooser_counters),
+        }
+    }
+}
+
+impl Direction for Combining {
+    fn guess(&mut self, pc: u64, number: u64) -> Guess {
+        let (bimodal, two_level) =
+            (self.bimodal.guess(pc, number), self.two_level.guess(pc, number));
+        let choice = self.chooser.guess(pc, number);
+        let opinions =
+            u32::from_le_bytes([bimodal.taken, two_level.taken, choice.taken, false].map(u8::from));
+        Guess {
+            taken: if choice.taken { two_level.taken } else { bimodal.taken },
+            notes: [bimodal.notes[0], two_level.notes[0], choice.notes[0], opinions],
+        }
+    }
+
+    fn train(
+        &mut self,
+        number: u64,
+        guess: &Guess,
+        taken: bool,
+        statistics: &mut PredictorStatistics,
+    ) {
+        let [bimodal, two_level, chooser, opinions] = guess.notes;
+        let [bimodal_said, two_level_said, chose_two_level, _] =
+            opinions.to_le_bytes().map(|byte| byte != 0);
+        statistics.used_two_level += u64::from(chose_two_level);
+        statistics.used_bimodal += u64::from(!chose_two_level);
+        self.bimodal.0.step(bimodal, taken);
+        self.two_level.learn(number, two_level, taken);
+        if bimodal_said != two_level_said {
+            self.chooser.0.step(chooser, two_level_said == taken);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! All that the pipeline asks of the world outside it.
+
+use super::observer::Event;
+use super::pipeline::Pipeline;
+use crate::guest::{Code, InstId};
+
+/// A question or an order, with an answer of one word (0 if none is described).
+///
+/// A `slot` numbers a load or store, and a `branch` a predictor lookup, in order along the path
+/// that the pipeline is following.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// Reads the instruction cache, the I-TLB or both. Answers the latency.
+    Fetch {
+        address: u64,
+        cache: bool,
+        tlb: bool,
+    },
+    /// Answers a target, [`NO_TARGET`] or [`UNKNOWN_TARGET`].
+    Predict {
+        inst: InstId,
+        branch: u32,
+    },
+    /// Executes an instruction, keeping its address in `slot`. Answers the next PC or [`INTERRUPT`].
+    /// The pipeline ignores the answer unless it `matters`.
+    Execute {
+        inst: InstId,
+        slot: u32,
+        matters: bool,
+    },
+    /// Like `Execute`, for the system call that is correct-path instruction number `count`.
+    Syscall {
+        inst: InstId,
+        count: u64,
+    },
+    /// What executes from here on will be undone.
+    Mispredict,
+    Recover {
+        branch: u32,
+    },
+    /// Answers 1 or 0, like the next.
+    SameAddress {
+        slot: u32,
+        other: u32,
+    },
+    IsNull {
+        slot: u32,
+    },
+    /// Issues a load. Answers the latency.
+    Load {
+        slot: u32,
+        forwarded: bool,
+    },
+    /// Commits a store.
+    Store {
+        slot: u32,
+    },
+    /// Tells the predictor where a control instruction went.
+    Update {
+        inst: InstId,
+        branch: u32,
+        next_pc: u64,
+    },
+}
+
+pub const NO_TARGET: u64 = 0;
+/// Taken, but to where? Fetch goes to this very address, which holds nothing.
+pub const UNKNOWN_TARGET: u64 = 1;
+/// The instruction ended the run or changed the text: see [`World::resume`].
+pub const INTERRUPT: u64 = u64::MAX;
+
+/// A point in the run, from which a request's numbers can be counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub cycle: u64,
+    pub instructions: u64,
+    pub slot: u32,
+    pub branch: u32,
+}
+
+impl Position {
+    #[inline(always)]
+    pub fn plus(self, other: Position) -> Position {
+        Position {
+            cycle: self.cycle.wrapping_add(other.cycle),
+            instructions: self.instructions.wrapping_add(other.instructions),
+            slot: self.slot.wrapping_add(other.slot),
+            branch: self.branch.wrapping_add(other.branch),
+        }
+    }
+
+    pub fn negated(self) -> Position {
+        Position {
+            cycle: self.cycle.wrapping_neg(),
+            instructions: self.instructions.wrapping_neg(),
+            slot: self.slot.wrapping_neg(),
+            branch: self.branch.wrapping_neg(),
+        }
+    }
+}
+
+impl Request {
+    /// The same request with `by` added to its numbers.
+    #[inline(always)]
+    pub fn shifted(mut self, by: Position) -> Request {
+        match &mut self {
+            Request::Fetch { .. } | Request::Mispredict => {}
+            Request::Syscall { count, .. } => *count = count.wrapping_add(by.instructions),
+            Request::Predict { branch, .. }
+            | Request::Recover { branch }
+            | Request::Update { branch, .. } => {
+                *branch = branch.wrapping_add(by.branch);
+            }
+            Request::Execute { slot, .. }
+            | Request::IsNull { slot }
+            | Request::Load { slot, .. }
+            | Request::Store { slot } => *slot = slot.wrapping_add(by.slot),
+            Request::SameAddress { slot, other } => {
+                *slot = slot.wrapping_add(by.slot);
+                *other = other.wrapping_add(by.slot);
+            }
+        }
+        self
+    }
+}
+
+/// Whoever answers the pipeline: the hardware itself, or something that listens in.
+pub trait World {
+    fn ask(&mut self, request: Request, cycle: u64) -> u64;
+
+    /// The instruction at `pc`. Not a request, since the answer changes only at an interrupt.
+    fn inst_at(&mut self, pc: u64) -> InstId;
+
+    fn code(&self) -> &Code;
+
+    /// After [`INTERRUPT`]: the next PC, or nothing if the run has ended.
+    fn resume(&mut self) -> Option<u64>;
+
+    #[inline(always)]
+    fn observe(&mut self, _event: Event, _pipeline: &Pipeline) {}
+}

@@ -1,0 +1,90 @@
+//! One simulation, from a loaded process to its statistics.
+
+use serde::Serialize;
+
+use crate::core::hardware::Hardware;
+use crate::core::machine::Machine;
+use crate::core::observer::{Observed, Observer};
+use crate::core::pipeline::{Halt, Pipeline};
+use crate::core::statistics::{Counter, Statistics};
+use crate::guest::{Ending, Process, RunError};
+
+/// The fastest way of running that is allowed. All give the same statistics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    /// Every cycle goes through the pipeline.
+    Plain,
+    /// What the pipeline did before is replayed by an interpreter.
+    Replay,
+    /// It is replayed as generated code, where the host allows.
+    Native,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// Instructions to fast-forward.
+    pub skip: u64,
+    /// The run ends with the cycle in which `sim_num_insn` reaches this.
+    pub limit: Option<u64>,
+    pub tier: Tier,
+    /// Bytes that recorded segments and their code may take.
+    pub memo_cap: usize,
+    /// Records and compiles everything at once, whether it pays or not. For testing the tiers.
+    pub eager: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { skip: 0, limit: None, tier: Tier::Native, memo_cap: 256 << 20, eager: false }
+    }
+}
+
+/// How the work was shared among the tiers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct TierReport {
+    /// Correct-path instructions, like the next three.
+    pub plain: u64,
+    pub recorded: u64,
+    pub replayed: u64,
+    pub native: u64,
+    pub states: u64,
+    pub compilations: u64,
+    pub peak_bytes: u64,
+}
+
+pub struct Outcome {
+    pub ending: Ending,
+    pub statistics: Statistics,
+    pub tiers: TierReport,
+}
+
+pub fn simulate(
+    machine: &Machine,
+    mut process: Process,
+    settings: &Settings,
+    observers: &mut [&mut dyn Observer],
+) -> Outcome {
+    let skipped = process.fast_forward(settings.skip);
+    let checkpointed = process.checkpointed;
+    let limit = settings.limit.map_or(u64::MAX, |limit| limit.saturating_sub(checkpointed));
+    let mut hardware = Hardware::new(machine, process, !observers.is_empty());
+    let mut pipeline = Pipeline::new(machine, &hardware);
+    let tiers = TierReport::default();
+    let ending = skipped.err().unwrap_or_else(|| {
+        let result = if !observers.is_empty() {
+            pipeline.run_until(limit, &mut Observed { hardware: &mut hardware, observers })
+        } else {
+            pipeline.run_until(limit, &mut hardware)
+        };
+        match result {
+            Ok(()) => Ending::Limit,
+            Err(Halt::LeftText { pc }) => Ending::Error(RunError::LeftText { pc }),
+            Err(Halt::Ended) => {
+                hardware.take_ending().expect("the instruction that ended the run gave a reason")
+            }
+        }
+    });
+    let mut statistics = hardware.statistics(pipeline.counters);
+    statistics.pipeline[Counter::Instructions] += checkpointed;
+    Outcome { ending, statistics, tiers }
+}
