@@ -1,0 +1,75 @@
+"""The programs and the default machine, and which ISA fits the paper better."""
+
+import pandas as pd
+
+from hashscalar.analyse import Results, geometric_mean
+from hashscalar.report import Column, Report
+from hashscalar.report.formats import fixed, percent, size
+
+from .terms import CLOSE, HASHES, ISAS, LITTLE, NONE, RATIO, WHOLE_PERCENT, default_run
+
+
+def analyse(results: Results, report: Report) -> None:
+    _programs(results, report)
+    options = results.study["machine"]["options"]
+    first_chunk, later_chunk = map(int, options["-mem:lat"].split())
+    l2_block = int(options["-cache:dl2"].split(":")[2])
+    chunks = l2_block // int(options["-mem:width"])
+    report.facts["method"] = {
+        "input": fixed(0)(default_run(results, "md5", "pisa")["input_bytes"]),
+        "none": percent(1)(NONE),
+        "little": WHOLE_PERCENT(LITTLE),
+        "close": WHOLE_PERCENT(CLOSE),
+        "options": options,
+        "cache": {name: _cache_text(options[f"-cache:{name}"]) for name in ("il1", "dl1", "dl2")},
+        "il1_size": size(_cache_bytes(options["-cache:il1"])),
+        "l2_block": l2_block,
+        "memory_latency": first_chunk + (chunks - 1) * later_chunk,
+        "misfit": {isa: RATIO(_misfit(results, report, isa)) for isa in ISAS},
+        "closer": ISAS[min(ISAS, key=lambda isa: _misfit(results, report, isa))],
+    }
+
+
+def _cache_bytes(description: str) -> int:
+    sets, block, ways = map(int, description.split(":")[1:4])
+    return sets * block * ways
+
+
+def _cache_text(description: str) -> str:
+    _, _, block, ways, _ = description.split(":")
+    mapping = "direct-mapped" if ways == "1" else f"{ways}-way"
+    return f"{size(_cache_bytes(description))}, {mapping}, {block}-byte blocks"
+
+
+def _programs(results: Results, report: Report) -> None:
+    rows = []
+    for isa, isa_name in ISAS.items():
+        for workload, name in HASHES.items():
+            run = default_run(results, workload, isa)
+            code = results.program(workload, isa, "O2")["functions"]["hash_compress"]
+            figures = ("sim_num_insn", "sim_cycle", "sim_IPC", "cycles_per_byte")
+            rows.append(
+                {"isa": isa_name, "hash": name, "compression_function_bytes": code}
+                | {key: run[key] for key in figures}
+            )
+    columns = [
+        Column("isa", "ISA"),
+        Column("hash", "Hash"),
+        Column("compression_function_bytes", "Compression function", size),
+        Column("sim_num_insn", "Instructions"),
+        Column("sim_cycle", "Cycles"),
+        Column("sim_IPC", "IPC", RATIO),
+        Column("cycles_per_byte", "Cycles per byte", fixed(1)),
+    ]
+    report.table("default-machine", pd.DataFrame(rows), columns, merge=1)
+
+
+def _misfit(results: Results, report: Report, isa: str) -> float:
+    """The typical factor between the paper's Table 4 and ours."""
+    published = report.published("tables-3-4").set_index("workload")["shared"]
+    ratios = [
+        results.row("paper-machines", point="best-for-all", workload=workload, isa=isa)["speedup"]
+        / published[workload]
+        for workload in HASHES
+    ]
+    return geometric_mean(max(ratio, 1 / ratio) for ratio in ratios)

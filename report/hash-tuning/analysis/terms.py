@@ -1,0 +1,64 @@
+"""The names, thresholds and look-ups that the sections share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from hashscalar.analyse import Results
+from hashscalar.report.formats import Format, fixed, listing, percent
+
+HASHES = {"md5": "MD5", "ripemd160": "RIPEMD-160", "sha1": "SHA-1"}
+ISAS = {"pisa": "PISA", "alpha": "Alpha"}
+LEAD = "pisa"
+PAPER = "Paper"
+
+KB = 1024
+SMALL, MEDIUM, LARGE = L1_SIZES = (8 * KB, 32 * KB, 128 * KB)
+
+# What the paper's words are taken to mean, for every claim alike.
+NONE = 0.005
+LITTLE = 0.05
+CLOSE = 0.25
+
+GAIN = percent(1, signed=True)
+FINE_GAIN = percent(2, signed=True)
+RATIO = fixed(2)
+WHOLE_PERCENT = percent(0)
+
+ByHash = dict[str, float]
+
+
+def by_hash(figure: Callable[[str], float]) -> ByHash:
+    return {workload: float(figure(workload)) for workload in HASHES}
+
+
+def statistic(
+    results: Results, name: str, experiment: str, settings: Mapping[str, Any], isa: str = LEAD
+) -> ByHash:
+    """One column of one point, for each hash."""
+    return by_hash(lambda hash_: results.row(experiment, settings, workload=hash_, isa=isa)[name])
+
+
+def default_run(results: Results, workload: str, isa: str, opt: str = "O2") -> dict[str, Any]:
+    return results.row("compiler", workload=workload, isa=isa, opt=opt)
+
+
+def triple(values: Mapping[Any, float], show: Format) -> str:
+    """The three hashes' figures, in the order that the report announces."""
+    return "\N{NO-BREAK SPACE}/ ".join(show(values[workload]) for workload in HASHES)
+
+
+def hash_names(workloads: Iterable[str]) -> str:
+    return listing((HASHES[workload] for workload in workloads), empty="no hash")
+
+
+def is_close(ours: float, published: float) -> bool:
+    return abs(ours / published - 1) <= CLOSE
+
+
+def level_name(opt: str) -> str:
+    return "-" + opt.replace("-unroll", " unrolled")
+
+
+def both_caches(l1_size: int) -> str:
+    """A size as the paper states it: the instruction and data caches together."""
+    return f"{2 * l1_size // KB} KB"

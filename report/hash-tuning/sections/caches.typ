@@ -1,0 +1,65 @@
+#import "/shared/paper.typ": *
+#let (small, no-l2) = (facts.small_cache, facts.no_l2)
+
+= The caches
+== Block size
+The data behind the paper's three figures were not published, so we test what its text says of them.
+Its 128-byte blocks failed because an L1 block may not be larger than the L2's, which by default is
+#facts.method.l2_block bytes. We hold the L2's block at 128 bytes throughout @figure-1.
+
+#plot("figure-1", caption: [
+  The paper's Figure 1, redone: misses per access of both L1 caches, 2-way, on a logarithmic scale.
+  Lines coincide where a larger cache makes no difference.
+]) <figure-1>
+
+#claim("blocks")
+#claim("largest-cache")
+
+== Associativity
+#data-table("table-2", size: 8.5pt, caption: [
+  The paper's Table 2 and ours: AMAT in cycles by @amat, for 1, 2 and 4 ways and for a fully
+  associative cache.
+]) <table-2>
+
+#claim("small-cache")
+#claim("associativity")
+#claim("enough-cache")
+#claim("data-misses")
+
+The compression functions take #small.code on PISA, and the 16 KB row has 8 KB for instructions.
+#if small.overflowing != none [
+  The code of #small.overflowing does not fit. It runs straight through, once for each block of
+  input, so LRU replacement evicts each cache line before it is needed again.
+]
+#if small.rising != none [
+  That is also why more ways can be worse, as for #small.rising in @small-cache: a direct-mapped
+  cache keeps part of a loop that is a little too large for it, and a fully associative one keeps none.
+]
+#if small.md5_fits [
+  Our MD5 fits. The paper's MD5 row rises with associativity in the manner of a loop just over 8 KB,
+  so its code was probably a little larger than ours.
+]
+
+#plot("small-cache", caption: [The 16 KB row of @table-2.]) <small-cache>
+
+@amat adds latencies that in the simulator are totals, and takes the memory's to be 30 cycles, where
+a block takes #facts.method.memory_latency. With the real latencies, the 2-way 16 KB figures of
+#small.equation become #small.real (@real-amat).
+
+#data-table("table-2-real-latencies", caption: [
+  AMAT in cycles from the machine's real latencies.
+]) <real-amat>
+
+== The second level
+The paper could not remove the L2, and drew no conclusion from its Figure 2. The options that it
+names do work, and @figure-2 is the comparison that it intended.
+
+#plot("figure-2", caption: [
+  The paper's Figure 2, redone in cycles per byte, with 2-way L1 caches of 64-byte blocks.
+]) <figure-2>
+
+#claim("second-level")
+
+We plot time because @amat cannot see a missing L2. Without one, #no-l2.hash takes #no-l2.slowdown
+times as long at 16 KB, yet the equation gives #no-l2.amat_eq1_without against #no-l2.amat_eq1_with
+with the L2. The real latencies give #no-l2.amat_without against #no-l2.amat_with.

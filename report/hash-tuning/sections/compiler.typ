@@ -1,0 +1,24 @@
+#import "/shared/paper.typ": *
+
+= The compiler <compiler>
+@figure-3 splits each level's speedup into its two factors. From -O0 to -O1 the instruction count
+falls by a factor of #facts.compiler.fewer, and IPC rises by one of #facts.compiler.ipc.
+@levels adds the size of the compression function, which has to fit an instruction cache of
+#facts.method.il1_size.
+
+#plot("figure-3", caption: [
+  The paper's Figure 3, redone on the default machine. “Unrolled” is `-O3 -funroll-loops`.
+]) <figure-3>
+
+#claim("basic-optimisation")
+#claim("best-level")
+
+#if facts.compiler.differs [
+  The levels of today's gcc are not those of 2005, so this verdict says more about the compilers than
+  about the hashes.
+]
+
+#data-table("compiler-levels", caption: [
+  Compiler levels on the default machine: size of the compression function, instructions in
+  millions, IPC, and speedup over -O0.
+]) <levels>

@@ -1,0 +1,45 @@
+#import "/shared/paper.typ": *
+#let (prediction, window) = (facts.prediction, facts.window)
+
+= The processor
+== Units, bus, ports and window
+@processor varies one resource at a time. @changes puts the steps that the paper describes beside
+its figures, where it gives any.
+
+#plot("processor", caption: [
+  One resource at a time, on PISA, with the default machine at 1. Each panel has its own scale.
+]) <processor>
+
+#data-table("processor-changes", caption: [Gain from each change, in percent.]) <changes>
+
+#claim("alus")
+#claim("bus")
+#claim("ports")
+#claim("ruu")
+
+#if window.differs [
+  Our SHA-1 already completes #window.sha1_ipc instructions a cycle, of the
+  #facts.method.options.at("-issue:width") that the default machine can issue, so a larger window has
+  little left to find. The paper's code, from a compiler of its day, probably started lower.
+]
+
+== Branch prediction
+#data-table("table-1", caption: [
+  The paper's Table 1 (shaded) and ours: the gain over `bimod`, and the share of branch directions
+  predicted right, both in percent.
+]) <table-1>
+
+#claim("prediction")
+#claim("static-prediction")
+
+The rounds are unrolled, so most branches close the short loops that read and pack the input. There
+is one every #prediction.per_branch instructions.
+#if prediction.far != none [
+  What a static predictor loses therefore depends on how those loops are written and compiled, which
+  is the likeliest reason that we differ from the paper for #prediction.far.
+]
+
+Two columns of @table-1 do not mean what they say. SimpleScalar's `taken` never sends fetch to the
+branch's target, so it is right as often as `nottaken`: #prediction.taken_accuracy against
+#prediction.nottaken_accuracy. And `perfect` corrects fetch only at dispatch, so it is no upper
+bound#if prediction.beats_perfect != none [: `comb` beats it on #prediction.beats_perfect].

@@ -1,0 +1,90 @@
+"""One experiment of any study, with what is needed to choose its table and plot."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from hashscalar.analyse.results import Results
+from hashscalar.search.front import Objective, machine_table
+
+_CACHE_SIZE = re.compile(r"(il1|dl1|l1|il2|l2)\.size")
+
+
+def is_cache_size(setting: str) -> bool:
+    """Whether a setting's column holds bytes that people read as KB."""
+    return bool(_CACHE_SIZE.fullmatch(setting))
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`entry` is the experiment's part of `study.json`."""
+
+    results: Results
+    entry: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return str(self.entry["name"])
+
+    @cached_property
+    def program_columns(self) -> list[str]:
+        """The columns that tell apart the runs of one point."""
+        crossed = [key for key in ("isa", "opt") if len(self.entry[key]) > 1]
+        return ["workload", *(key for key in crossed if key not in self.entry["varied"])]
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """All rows, with a `program` label, such as `md5 pisa`, in place of the binary's path."""
+        rows = self.results.all_rows(self.name)
+        label = rows["workload"].astype(str)
+        for column in self.program_columns[1:]:
+            label = (label + " " + rows[column].fillna("").astype(str)).str.rstrip()
+        return rows.assign(program=label)
+
+    @cached_property
+    def ok(self) -> pd.DataFrame:
+        good = self.rows["status"] == "ok"
+        return self.rows if good.all() else self.rows[good]
+
+    @cached_property
+    def swept(self) -> list[str]:
+        """The settings that the study file lists values for."""
+        return [setting for setting in self.entry["varied"] if setting in self.rows]
+
+    @cached_property
+    def settings(self) -> list[str]:
+        """The swept settings, then any others that differ between the points."""
+        others = [
+            setting
+            for setting in dict.fromkeys([*self.entry["derive"], *self.results.study["settings"]])
+            if setting in self.rows and setting not in (*self.swept, *self.program_columns)
+        ]
+        if self.swept:
+            others = [setting for setting in others if setting in self.entry["derive"]]
+        return self.swept + [s for s in others if self.rows[s].nunique(dropna=False) > 1]
+
+    @property
+    def has_named_points(self) -> bool:
+        return self.entry["kind"] in ("points", "best_of")
+
+    @cached_property
+    def metric(self) -> str:
+        """Speedup, unless there is no baseline or nothing to compare with it."""
+        speedups = self.ok["speedup"].dropna() if "speedup" in self.ok else pd.Series()
+        only_baseline = self.rows["point"].nunique() == 1 and (speedups == 1).all()
+        return "sim_IPC" if speedups.empty or only_baseline else "speedup"
+
+    @property
+    def objectives(self) -> list[Objective]:
+        return [Objective(name) for name in self.entry["minimise"]] + [
+            Objective(name, maximise=True) for name in self.entry["maximise"]
+        ]
+
+    def machines(self) -> pd.DataFrame:
+        """A row for each point: its settings, mean objectives, `on_front` and `knee`."""
+        names = [objective.name for objective in self.objectives]
+        settings = [setting for setting in self.swept if setting not in names]
+        return machine_table(self.rows, ["point", *settings], self.objectives)

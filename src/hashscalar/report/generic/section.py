@@ -1,0 +1,46 @@
+"""The figures and tables of one experiment in the generic report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from hashscalar.analyse.experiment import Experiment
+from hashscalar.report.document import Column, Report
+from hashscalar.report.text_files import file_stem
+
+
+@dataclass
+class Section:
+    """Names each item after the experiment and keeps them in reading order."""
+
+    experiment: Experiment
+    report: Report
+    items: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def stem(self) -> str:
+        return file_stem(self.experiment.name)
+
+    def figure(self, suffix: str, figure: Figure, caption: str) -> None:
+        self.report.figure(self._add("figure", suffix, caption), figure)
+
+    def table(
+        self,
+        suffix: str,
+        frame: pd.DataFrame,
+        columns: Sequence[Column],
+        caption: str,
+        *,
+        merge: int = 0,
+        strong: Iterable[bool] = (),
+    ) -> None:
+        name = self._add("table", suffix, caption)
+        self.report.table(name, frame, columns, merge=merge, strong=strong)
+
+    def _add(self, kind: str, suffix: str, caption: str) -> str:
+        # No stem holds a dot, so these names cannot collide with another experiment's.
+        name = f"{self.stem}.{suffix}" if suffix else self.stem
+        self.items.append({"kind": kind, "name": name, "caption": caption})
+        return name

@@ -1,0 +1,276 @@
+"""Plots from tidy tables: a row for each plotted value, columns saying where it goes.
+
+Categories, series and panels appear in the order of their first row, or of a Categorical's values.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from numpy.typing import NDArray
+
+from hashscalar.analyse.explanations import CAUSES
+from hashscalar.report.formats import Format, fixed, significant
+from hashscalar.report.style import COLOURS, GREY, INK, MARKERS, add_legend, new_figure, tick
+
+_MOST_TICKS = 12
+_CHARACTERS_ACROSS_PAGE = 100
+_PANELS_ACROSS = 3
+
+_DrawSeries = Callable[[Axes, NDArray[np.float64], int, int], Artist]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """`y` against the categories in `x`, with a panel for each value of `column` and of `row`."""
+
+    frame: pd.DataFrame
+    x: str
+    y: str
+    series: str | None = None
+    column: str | None = None
+    row: str | None = None
+    xlabel: str = ""
+    ylabel: str = ""
+    legend_title: str = ""
+    log: bool = False
+    share_x: bool = True
+    share_y: bool = True
+    reference: float | None = None
+    """Where to draw a rule, such as a speedup of 1."""
+    least_span: float = 0
+    """The smallest range of an unshared y axis, so that noise is not blown up into a trend."""
+    bar_labels: Format | None = None
+    panel_inches: float = 1.5
+
+    def lines(self) -> Figure:
+        """For settings that have an order, such as sizes."""
+
+        def draw(axes: Axes, values: NDArray[np.float64], index: int, _count: int) -> Artist:
+            marker = MARKERS[index % len(MARKERS)] if len(values) <= 2 * _MOST_TICKS else ""
+            # Hollow markers let series that coincide show through each other.
+            colour = COLOURS[index % len(COLOURS)]
+            return axes.plot(values, color=colour, marker=marker, markerfacecolor="none")[0]
+
+        return self._draw(draw)
+
+    def bars(self) -> Figure:
+        """For choices that have no order. Bars rise from `reference`, or else from zero."""
+        base = self.reference or 0.0
+
+        def draw(axes: Axes, values: NDArray[np.float64], index: int, count: int) -> Artist:
+            width = 0.8 / count
+            centres = np.arange(len(values)) + (index - (count - 1) / 2) * width
+            axes.use_sticky_edges = not base
+            colour = COLOURS[index % len(COLOURS)]
+            bars = axes.bar(centres, values - base, 0.9 * width, bottom=base, color=colour)
+            if self.bar_labels:
+                texts = ["" if np.isnan(value) else self.bar_labels(value) for value in values]
+                axes.bar_label(bars, texts, padding=1, fontsize=6.5)
+                axes.margins(y=0.1)
+            return bars.patches[0]
+
+        return self._draw(draw)
+
+    def heatmap(self, show: Format = significant) -> Figure:
+        """`y` as a colour over `x` and `series`, for grids with too many series for lines."""
+        figure, panels = self._panels(share_y=True)
+        columns, rows = _levels(self.frame, self.x), _levels(self.frame, self.series)
+        low, high = self.frame[self.y].min(), self.frame[self.y].max()
+        for axes, part in panels:
+            grid = np.array([values for _, values in self._series(part, columns, rows)])
+            mesh = axes.pcolormesh(grid, cmap="cividis", vmin=low, vmax=high)
+            self._label_categories(axes, columns, offset=0.5)
+            step = -(-len(rows) // _MOST_TICKS)
+            axes.set_yticks(np.arange(0.5, len(rows), step), [tick(r) for r in rows[::step]])
+        bar = figure.colorbar(mesh, ax=[axes for axes, _ in panels], label=self.ylabel, aspect=30)
+        bar.ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: show(value)))
+        if bar.solids:
+            bar.solids.set_rasterized(False)
+        figure.supylabel(tick(self.legend_title))
+        return figure
+
+    def _draw(self, draw: _DrawSeries) -> Figure:
+        figure, panels = self._panels(self.share_y)
+        names = _levels(self.frame, self.series)
+        for axes, part in panels:
+            categories = _levels(self.frame if self.share_x else part, self.x)
+            handles = [
+                draw(axes, values, index, len(names))
+                for index, values in self._series(part, categories, names)
+            ]
+            if self.reference is not None:
+                axes.axhline(self.reference, color=INK, linewidth=0.6)
+            self._label_categories(axes, categories)
+            axes.set_xlim(-0.5, len(categories) - 0.5)
+            _scale_values(axes, self.log)
+            low, high = axes.yaxis.get_data_interval()
+            if not self.share_y and 0 <= high - low < self.least_span:
+                middle = (low + high) / 2
+                axes.set_ylim(middle - 0.55 * self.least_span, middle + 0.55 * self.least_span)
+        if self.series:
+            add_legend(figure, handles, names, self.legend_title)
+        figure.supylabel(self.ylabel)
+        return figure
+
+    def _series(
+        self, part: pd.DataFrame, categories: list[Any], names: list[Any]
+    ) -> Iterator[tuple[int, NDArray[np.float64]]]:
+        for index, name in enumerate(names):
+            rows = _where(part, self.series, name)
+            value_at = dict(zip(rows[self.x], rows[self.y].astype(float), strict=True))
+            yield index, np.array([value_at.get(category, np.nan) for category in categories])
+
+    def _panels(self, share_y: bool) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+        columns, rows = _levels(self.frame, self.column), _levels(self.frame, self.row)
+        cells = [(row, column) for row in rows for column in columns]
+        across = len(columns) if self.row else min(len(columns), _PANELS_ACROSS)
+        down = -(-len(cells) // across)
+        figure = new_figure(down * self.panel_inches + 0.7)
+        grid = figure.subplots(
+            down, across, sharex=self.share_x, sharey=share_y, squeeze=False
+        ).ravel()
+        for spare in range(len(cells), len(grid)):
+            grid[spare].remove()
+            grid[spare - across].tick_params(labelbottom=True)
+        panels = []
+        for axes, (row, column) in zip(grid, cells, strict=False):
+            axes.set_title(", ".join(tick(name) for name in (column, row) if name is not None), y=1)
+            panels.append((axes, _where(_where(self.frame, self.row, row), self.column, column)))
+        if self.xlabel:
+            figure.supxlabel(self.xlabel)
+        return figure, panels
+
+    def _label_categories(self, axes: Axes, categories: list[Any], offset: float = 0) -> None:
+        step = 1 if len(categories) <= 2 * _MOST_TICKS else -(-len(categories) // _MOST_TICKS)
+        labels = [tick(category) for category in categories[::step]]
+        widest = max(len(line) for label in labels for line in label.split("\n"))
+        grid = axes.get_gridspec()
+        room = _CHARACTERS_ACROSS_PAGE / (grid.ncols if grid else 1)
+        slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        style: dict[str, Any] = slanted if (widest + 1) * len(labels) > room else {}
+        axes.set_xticks(np.arange(offset, len(categories), step), labels, **style)
+
+
+def stacks(
+    frame: pd.DataFrame,
+    *,
+    label: str,
+    parts: Mapping[str, str],
+    column: str | None = None,
+    xlabel: str = "",
+    total: Format = significant,
+) -> Figure:
+    """A horizontal bar for each row, split into `parts` (column name to legend text)."""
+    labels, names = _levels(frame, label), _levels(frame, column)
+    figure = new_figure(0.24 * len(labels) + 1.15)
+    grid = figure.subplots(1, len(names), sharex=True, sharey=True, squeeze=False).ravel()
+    for axes, name in zip(grid, names, strict=True):
+        rows = _where(frame, column, name)
+        places = [labels.index(value) for value in rows[label]]
+        left = np.zeros(len(rows))
+        handles = []
+        for colour, part in zip((GREY, *COLOURS), parts, strict=False):
+            widths = rows[part].to_numpy(float, na_value=0)
+            bars = axes.barh(places, widths, 0.7, left=left, color=colour, ec="white", lw=0.3)
+            handles.append(bars[0])
+            left = left + widths
+        for place, end in zip(places, left, strict=True):
+            axes.text(end, place, f" {total(end)}", va="center", fontsize=7)
+        axes.set_title("" if name is None else tick(name), y=1)
+        axes.xaxis.set_major_locator(MaxNLocator(4))
+        axes.grid(axis="x")
+    grid[0].set_xlim(0, frame[list(parts)].sum(axis=1).max() * (1 + 0.06 * len(names)))
+    grid[0].set_yticks(range(len(labels)), [tick(text) for text in labels])
+    grid[0].invert_yaxis()
+    add_legend(figure, handles, list(parts.values()))
+    figure.supxlabel(xlabel)
+    return figure
+
+
+def cpi_stacks(frame: pd.DataFrame, *, label: str, column: str | None = None) -> Figure:
+    """Stacks of the columns that `analyse.explanations.cpi_stack` gives, beside the two named."""
+    parts = {cause: name.removeprefix("a ") for cause, name in CAUSES.items()}
+    return stacks(
+        frame,
+        label=label,
+        column=column,
+        parts=parts,
+        xlabel="Cycles per instruction",
+        total=fixed(2),
+    )
+
+
+def front(
+    machines: pd.DataFrame,
+    *,
+    x: str,
+    y: str,
+    xlabel: str,
+    ylabel: str,
+    marks: Mapping[str, tuple[float, float]] | None = None,
+) -> Figure:
+    """Machines by two objectives. Needs the columns `on_front` and `knee`; `marks` adds others."""
+    figure = new_figure(2.9)
+    axes = figure.subplots()
+    best = machines[machines["on_front"]].sort_values(x)
+    others = _thinned(machines[~machines["on_front"]], x, y)
+    knee = machines[machines["knee"]]
+    axes.plot(others[x], others[y], ".", color=GREY, markersize=3.5, label="other machines")
+    axes.plot(best[x], best[y], "o-", color=COLOURS[0], linewidth=0.7, label="front")
+    axes.plot(knee[x], knee[y], "*", color=COLOURS[1], mec=INK, mew=0.5, ms=12, label="knee")
+    for index, (name, point) in enumerate((marks or {}).items()):
+        axes.plot(*point, MARKERS[1 + index], color=COLOURS[2 + index], ms=6, label=name)
+    _scale_values(axes, log=_spans_decades(machines[y]))
+    if _spans_decades(machines[x]):
+        axes.set_xscale("log")
+        _log_ticks(axes.xaxis)
+    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.grid(axis="x")
+    add_legend(figure, *axes.get_legend_handles_labels())
+    return figure
+
+
+def _thinned(points: pd.DataFrame, x: str, y: str, cells: int = 60) -> pd.DataFrame:
+    """One point for each cell of a grid over the ranks, so that a cloud stays a small file."""
+    if len(points) <= cells * cells:
+        return points
+    return points[~(points[[x, y]].rank(pct=True) * cells).round().duplicated()]
+
+
+def _spans_decades(values: pd.Series) -> bool:
+    return bool(values.min() > 0 and values.max() > 8 * values.min())
+
+
+def _scale_values(axes: Axes, log: bool) -> None:
+    if log:
+        axes.set_yscale("log")
+        _log_ticks(axes.yaxis)
+    else:
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axes.grid(axis="y")
+
+
+def _log_ticks(axis: Any) -> None:
+    low, high = axis.get_data_interval()
+    narrow = low > 0 and high < 100 * low
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if narrow else (1,)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axis.set_minor_locator(NullLocator())
+
+
+def _levels(frame: pd.DataFrame, column: str | None) -> list[Any]:
+    if column is None:
+        return [None]
+    values = frame[column].drop_duplicates()
+    return list(values.sort_values() if isinstance(values.dtype, pd.CategoricalDtype) else values)
+
+
+def _where(frame: pd.DataFrame, column: str | None, value: Any) -> pd.DataFrame:
+    return frame if column is None else frame[frame[column] == value]

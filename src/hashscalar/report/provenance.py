@@ -1,0 +1,72 @@
+"""What every report says about its study: who simulated it, what failed, how to repeat it."""
+
+from typing import Any
+
+import pandas as pd
+
+from hashscalar.analyse import Results
+from hashscalar.analyse.explanations import is_explained
+from hashscalar.report.document import Column, Report
+from hashscalar.report.formats import counted, shortened
+
+_MOST_LISTED = 20
+_MOST_PROGRAMS = 120
+_CHECKSUM_DIGITS = 16
+
+
+def describe_study(results: Results, report: Report) -> dict[str, Any]:
+    """Adds the `study.*` tables to `report` and returns Typst's `study` dictionary."""
+    study, runs = results.study, results.runs
+    failed = runs[runs["status"] != "ok"]
+    _list_failures(failed, report)
+    _list_programs(study, report)
+    options = pd.DataFrame(study["machine"]["options"].items(), columns=["option", "value"])
+    report.table("study.machine", options)
+    return {
+        "name": study["name"],
+        "title": study.get("title") or study["name"],
+        "description": study.get("description") or "",
+        "hashscalar": study["hashscalar"],
+        "simulator": study["simulator"],
+        "compilers": study["compilers"],
+        "inputs": [entry | {"bytes": counted(entry["bytes"], "byte")} for entry in study["inputs"]],
+        "machine": study["machine"]["name"],
+        "runs": counted(len(runs), "run"),
+        "failed": len(failed),
+        "explained": is_explained(runs),
+        "left_out": study["left_out"],
+        "warnings": _merged_warnings(study["warnings"]),
+        "costs": study.get("costs") or {},
+    }
+
+
+def _list_failures(failed: pd.DataFrame, report: Report) -> None:
+    if failed.empty:
+        return
+    table = failed[["experiment", "workload", "isa", "opt", "point", "status"]]
+    shown = table.head(_MOST_LISTED)
+    report.table("study.failures", shown.assign(status=[shortened(s, 200) for s in shown.status]))
+    report.tables["study.failures"] = table
+
+
+def _list_programs(study: dict[str, Any], report: Report) -> None:
+    columns = [
+        Column("workload", "Workload"),
+        Column("isa", "ISA"),
+        Column("opt", "Level"),
+        Column("text_bytes", "Code, bytes"),
+        Column("sha256", "SHA-256", lambda digest: digest[:_CHECKSUM_DIGITS]),
+    ]
+    programs = pd.DataFrame(study["programs"], columns=[column.key for column in columns])
+    report.table("study.programs", programs.head(_MOST_PROGRAMS), columns)
+    report.tables["study.programs"] = programs
+
+
+def _merged_warnings(warnings: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each message once, with the experiments that it concerns."""
+    experiments: dict[str, list[str]] = {}
+    for warning in warnings:
+        names = experiments.setdefault(warning["message"], [])
+        if warning.get("experiment") and warning["experiment"] not in names:
+            names.append(warning["experiment"])
+    return [{"message": message, "experiments": names} for message, names in experiments.items()]
