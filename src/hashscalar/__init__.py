@@ -1,3 +1,20 @@
 """Design-space studies on a fast, exact replacement for SimpleScalar's sim-outorder."""
 
+from typing import TYPE_CHECKING
+
+from hashscalar.errors import UserError
+
+if TYPE_CHECKING:
+    from hashscalar.api import Result, Study, load_runs, load_study, run_study, simulate_point
+
 __version__ = "0.1.0"
+__all__ = ["Result", "Study", "UserError", "load_runs", "load_study", "run_study", "simulate_point"]
+
+
+def __getattr__(name: str) -> object:
+    """The API loads on first use, as every command and job imports this package."""
+    if name not in __all__:
+        raise AttributeError(f"module 'hashscalar' has no attribute '{name}'")
+    from hashscalar import api
+
+    return getattr(api, name)

@@ -1,0 +1,14 @@
+# Snakemake applies these whenever it runs this Snakefile.
+
+# The workflow guards itself: files appear atomically, a job's receipt is written last, and a
+# study's lock dies with its process. Snakemake's own lock and markers would outlive a kill -9.
+nolock: true
+ignore-incomplete: true
+drop-metadata: true
+rerun-triggers: mtime
+
+# The jobs are all alike, so a solver has nothing to find.
+scheduler: greedy
+
+# Points, not jobs, are what the progress line counts.
+quiet: [rules, progress, host, reason]

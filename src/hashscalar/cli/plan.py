@@ -1,0 +1,26 @@
+"""`hashscalar plan`."""
+
+from typing import Annotated
+
+import typer
+
+from hashscalar.cli.run import CoresOption, SimulatorOption
+from hashscalar.workflow.command import usable_cores
+
+
+def command(
+    study: Annotated[str, typer.Argument(help="A file, or a shipped study.")],
+    simulator: SimulatorOption = None,
+    cores: CoresOption = None,
+    all_points: Annotated[bool, typer.Option("--all", help="List every point.")] = False,
+) -> None:
+    """Check a study and show its points, what is cached and the time needed.
+
+    Nothing is compiled or simulated.
+    """
+    from hashscalar.workflow.overview import overview
+    from hashscalar.workflow.prepare import make_plan, without_collection
+
+    with without_collection():
+        plan = make_plan(study, simulator)
+        print("\n".join(overview(plan, cores or usable_cores(), all_points)))

@@ -1,0 +1,1 @@
+"""From run records to the rows of runs.csv."""

@@ -1,0 +1,67 @@
+"""Simulating points on demand, for whoever chooses the next ones from the last results."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from hashscalar.plan.caches import Value
+from hashscalar.plan.experiments import Candidate, Experiment
+from hashscalar.plan.planner import Plan
+from hashscalar.plan.points import Point
+from hashscalar.plan.programs import Program
+from hashscalar.plan.rows import Row, runs_of
+from hashscalar.plan.settings import describe
+from hashscalar.simulate.batch import Runner, Tally
+from hashscalar.simulate.builds import build_programs
+from hashscalar.simulate.process import Nursery
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Evaluator:
+    """One experiment's points, through the same checks and records as a sweep's."""
+
+    def __init__(
+        self, plan: Plan, experiment: Experiment, threads: int, tally: Tally | None = None
+    ) -> None:
+        self._plan = plan
+        self._experiment = experiment
+        self._threads = threads
+        self._tally = tally
+        self._built: set[Program] = set()
+
+    def resolve(self, changes: Sequence[Mapping[str, Value]]) -> list[Point | None]:
+        """None where `where` drops the point, or where it is no valid machine."""
+        candidates = [Candidate(describe(settings), settings) for settings in changes]
+        answers = self._plan.resolver.resolve(self._experiment, candidates)
+        return [answer if isinstance(answer, Point) else None for answer in answers]
+
+    def evaluate(self, points: Sequence[Point]) -> "pd.DataFrame":
+        """Their rows, as in runs.csv."""
+        from hashscalar.collect.table import TableMaker
+
+        rows = self.rows(points)
+        self.simulate(rows)
+        return TableMaker(self._plan).table({self._experiment.name: rows})
+
+    def rows(self, points: Sequence[Point]) -> list[Row]:
+        targets = self._plan.targets[self._experiment.name]
+        return self._plan.row_maker.rows(self._experiment, targets, points)
+
+    def simulate(self, rows: Iterable[Row]) -> None:
+        rows = list(rows)
+        runs = list(runs_of(rows))
+        build_programs((p for p, _ in runs if p not in self._built), self._threads)
+        self._built.update(program for program, _ in runs)
+        # The nursery closes first, so that an interruption does not wait for long runs.
+        pool = ThreadPoolExecutor(self._threads)
+        try:
+            with Nursery() as nursery:
+                runner = Runner(self._plan.store, nursery)
+                for _ in pool.map(lambda run: runner.ensure(run[0].guest, run[1]), runs):
+                    pass
+        finally:
+            pool.shutdown(cancel_futures=True)
+        if self._tally:
+            self._tally.add(len(rows))

@@ -1,0 +1,86 @@
+"""Whether a run succeeded. Printed statistics are not success."""
+
+import hashlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hashscalar.errors import UserError
+from hashscalar.plan.programs import Program
+from hashscalar.plan.rows import Row, Run
+from hashscalar.simulate.batch import RunKeys
+from hashscalar.simulate.builds import expected
+from hashscalar.simulate.records import Record, RecordStore, Statistics
+from hashscalar.units import format_size
+
+OK = "ok"
+
+
+class Outcome(NamedTuple):
+    """A failed run has its reason for a `status`, and no numbers."""
+
+    status: str
+    statistics: Statistics
+    explain: dict[str, Any] | None = None
+    is_whole_program: bool = False
+
+
+class Judge:
+    def __init__(self, store: Path) -> None:
+        self._records = RecordStore(store)
+        self._keys = RunKeys()
+        self._expected: dict[Program, tuple[bytes, str] | None] = {}
+
+    def of_row(self, row: Row) -> Outcome:
+        return Outcome(row.problem, {}) if row.problem else self.outcome(row.run)
+
+    def outcome(self, run: Run) -> Outcome:
+        program, options = run
+        record = self._records.read(self._keys.key(program.guest, options))
+        if record is None:
+            raise UserError(f"a record of {program.workload.name} has vanished. Run again.")
+        if failure := self._failure(program, record):
+            return Outcome(failure, {})
+        is_skipped = any(option == "-fastfwd" for option, _ in options + program.guest.window)
+        is_whole = record.ending == "exit" and not is_skipped
+        return Outcome(OK, record.statistics or {}, record.explain, is_whole)
+
+    def _failure(self, program: Program, record: Record) -> str:
+        limits = program.guest.limits
+        match record.ending:
+            case "error":
+                return f"error: {record.detail}"
+            case "killed":
+                return f"simulator crashed: {record.detail}"
+            case "timeout":
+                return f"timed out after {limits.seconds:g} s (limits.seconds)"
+            case "flood":
+                return f"runaway: wrote over {format_size(limits.output)} (limits.output)"
+            case "runaway":
+                return (
+                    f"runaway: not done in {limits.instructions} instructions (limits.instructions)"
+                )
+            case "window":
+                return ""
+        if record.exit_status != program.workload.exit_status:
+            return f"exit status {record.exit_status}, expected {program.workload.exit_status}"
+        if not (record.statistics or {}).get("sim_num_insn"):
+            return "nothing measured: the program ended within the skipped instructions"
+        answer = self._answer(program)
+        if answer and answer[1] != record.stdout_sha256:
+            wanted = answer[0][:200].decode(errors="replace")
+            if wanted == record.stdout_start:
+                return "wrong output: it differs from the expected after the first 200 bytes"
+            return f"wrong output: {_excerpt(record.stdout_start)}, expected {_excerpt(wanted)}"
+        return ""
+
+    def _answer(self, program: Program) -> tuple[bytes, str] | None:
+        if program not in self._expected:
+            output = expected(program)
+            self._expected[program] = (
+                None if output is None else (output, hashlib.sha256(output).hexdigest())
+            )
+        return self._expected[program]
+
+
+def _excerpt(text: str) -> str:
+    return repr(text if len(text) <= 70 else f"{text[:70]}...")

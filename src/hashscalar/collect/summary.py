@@ -1,0 +1,156 @@
+"""study.json: all that a report needs to know besides the table."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from hashscalar import __version__
+from hashscalar.build import compiler_version, inspect
+from hashscalar.collect.outcomes import OK
+from hashscalar.plan.experiments import Experiment
+from hashscalar.plan.planner import Plan
+from hashscalar.plan.programs import Program
+from hashscalar.plan.rows import Row, Run
+from hashscalar.plan.settings import describe
+
+FORMAT = 1
+_FAILURES_LISTED = 20
+_SCOPE_COLUMNS = ["workload", "isa", "opt", "status"]
+
+
+def summarise(plan: Plan, runs: pd.DataFrame, failed_baselines: dict[Run, str]) -> dict[str, Any]:
+    spec = plan.study.spec
+    programs = list(dict.fromkeys(program for program, _ in plan.runs()))
+    binaries: dict[tuple[str, str, str], Program] = {}
+    for program in programs:
+        binaries.setdefault((program.workload.name, program.isa, program.opt), program)
+    simulators = {program.isa: program.guest.simulator for program in programs}
+    machine = str(plan.resolver.common["machine"])
+    failed = runs[runs["status"] != OK]
+    failures = [
+        *(
+            f"{row.experiment}: {row.workload} {row.isa} {row.opt} {row.point}: {row.status}"
+            for row in failed.head(_FAILURES_LISTED).itertuples()
+        ),
+        *(
+            f"baseline: {program.workload.name} {program.isa} {program.opt}: {status}"
+            for (program, _), status in failed_baselines.items()
+        ),
+    ]
+    return {
+        "format": FORMAT,
+        "name": plan.study.name,
+        "title": spec.title,
+        "description": spec.description,
+        "report": plan.study.template,
+        "source": plan.study.document.text,
+        "hashscalar": __version__,
+        "simulator": {
+            "name": "hashscalar-sim" if plan.simulators.builtin else "sim-outorder",
+            "builtin": plan.simulators.builtin,
+            "version": "; ".join(dict.fromkeys(s.version for s in simulators.values())),
+            "sha256": {isa: simulator.sha256 for isa, simulator in simulators.items()},
+        },
+        "compilers": {
+            isa: compiler_version(isa) for isa in dict.fromkeys(p.isa for p in programs if p.opt)
+        },
+        "machine": {"name": machine, "options": plan.checker.base(machine).options},
+        **_scope(runs),
+        "settings": plan.setting_names(),
+        "inputs": [
+            {"name": name, "bytes": size, "sha256": sha256}
+            for name, size, sha256 in dict.fromkeys(
+                (given.name, given.size, given.sha256) for given in plan.catalogue.inputs.values()
+            )
+        ],
+        "programs": [_program(program) for program in binaries.values()],
+        "experiments": [
+            _experiment(plan, experiment, runs.loc[runs["experiment"] == name, _SCOPE_COLUMNS])
+            for name, experiment in plan.experiments.items()
+        ],
+        "left_out": [
+            {"experiment": name, "reason": f"It {why}"} for name, why in plan.left_out.items()
+        ],
+        "warnings": [notice._asdict() for notice in plan.notices],
+        "rows": len(runs),
+        "failed": len(failed),
+        "failures": failures[:_FAILURES_LISTED],
+        "costs": plan.costs.describe(),
+    }
+
+
+def _scope(runs: pd.DataFrame) -> dict[str, list[str]]:
+    keys = {"workloads": "workload", "isa": "isa", "opt": "opt"}
+    return {key: list(runs[column].unique()) for key, column in keys.items()}
+
+
+def _program(program: Program) -> dict[str, Any]:
+    workload = program.workload
+    return {
+        "workload": workload.name,
+        "title": workload.title,
+        "opt": program.opt,
+        "path": program.guest.program,
+        "block_bytes": workload.block_bytes,
+        "lanes": workload.lanes,
+        "input_bytes": workload.input_bytes,
+        **asdict(inspect(Path(program.guest.program))),
+    }
+
+
+def _experiment(plan: Plan, experiment: Experiment, runs: pd.DataFrame) -> dict[str, Any]:
+    rows = plan.rows[experiment.name]
+    has_labels = experiment.kind in ("points", "best_of")
+    return {
+        "name": experiment.name,
+        "title": experiment.spec.title,
+        "description": experiment.spec.description,
+        "kind": experiment.kind,
+        **_scope(runs),
+        "varied": experiment.axes,
+        "set": experiment.held,
+        "derive": {name: formula.text for name, formula in experiment.derive.items()},
+        "where": [condition.text for condition in experiment.conditions],
+        "points": list(dict.fromkeys(row.point.label for row in rows if has_labels)),
+        "baseline": experiment.baseline,
+        "baseline_label": _baseline_label(plan, experiment),
+        "best_of": experiment.best_of,
+        "chosen": _chosen(plan, rows) if experiment.best_of else [],
+        "minimise": experiment.minimise,
+        "maximise": experiment.maximise,
+        "budget": experiment.budget if experiment.kind == "search" else None,
+        "seed": experiment.seed if experiment.kind == "search" else None,
+        "explain": experiment.spec.explain and plan.simulators.builtin,
+        "dropped": plan.dropped[experiment.name].total(),
+        "rows": len(runs),
+        "failed": int((runs["status"] != OK).sum()),
+    }
+
+
+def _baseline_label(plan: Plan, experiment: Experiment) -> str:
+    if experiment.baseline_point:
+        return f"the point {experiment.baseline_point}"
+    changes = {**plan.resolver.common, **experiment.baseline}
+    label = f"the {changes['machine']} machine"
+    others = {k: v for k, v in experiment.baseline.items() if k not in ("machine", "opt")}
+    if others:
+        label += f" with {describe(others)}"
+    if any(row.program.opt for row in plan.rows[experiment.name]):
+        label += f" at -{changes.get('opt', plan.opts[0])}"
+    return f"{experiment.baseline_workload} on {label}" if experiment.baseline_workload else label
+
+
+def _chosen(plan: Plan, rows: list[Row]) -> list[dict[str, Any]]:
+    common = plan.resolver.common
+    distinct = {(row.point.label, row.program.isa, row.program.opt): row.point for row in rows}
+    return [
+        {
+            "point": label,
+            "isa": isa,
+            "opt": opt,
+            "settings": {k: v for k, v in point.settings.items() if common.get(k) != v},
+        }
+        for (label, isa, opt), point in distinct.items()
+    ]

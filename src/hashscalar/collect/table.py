@@ -1,0 +1,178 @@
+"""The table of runs: a row for each experiment, workload and point."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hashscalar.collect.amat import amat
+from hashscalar.collect.outcomes import Judge
+from hashscalar.files import replacing
+from hashscalar.plan.planner import Plan
+from hashscalar.plan.rows import Row, Run
+from hashscalar.plan.runs import command_text
+
+_IDENTITY = ("experiment", "workload", "isa", "opt", "point", "varied", "status")
+_METRICS = ("speedup", "baseline_cycles", "amat", "amat_eq1", "input_bytes", "cycles_per_byte")
+_COMMAND = ("options", "program", "args", "stdin")
+_WHOLE_METRICS = ("baseline_cycles", "input_bytes")
+
+_DECIMALS = 6
+# Rows are Python objects only this many at a time, which bounds the memory of a big study.
+_CHUNK = 4000
+
+
+class TableMaker:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._judge = Judge(plan.store)
+        self._settings = plan.setting_names()
+        self._baseline_cycles: dict[Run, float | None] = {}
+        self.failed_baselines: dict[Run, str] = {}
+
+    def table(self, rows: Mapping[str, Sequence[Row]]) -> pd.DataFrame:
+        named = [(experiment, row) for experiment, own in rows.items() for row in own]
+        labels, numbers = [], []
+        for start in range(0, max(1, len(named)), _CHUNK):
+            cells = [self._cells(*pair) for pair in named[start : start + _CHUNK]]
+            columns = [*_IDENTITY, *self._settings, *_COMMAND]
+            labels.append(pd.DataFrame([c[0] for c in cells], columns=columns, dtype=object))
+            numbers.append(_numbers([c[1] for c in cells]))
+        text = pd.concat(labels, ignore_index=True)
+        names = _merged_order([_METRICS, *(tuple(chunk.columns) for chunk in numbers)])
+        table = {name: _typed(text.pop(name)) for name in [*_IDENTITY, *self._settings]}
+        for name in names:
+            parts = [
+                c.pop(name).to_numpy() if name in c else np.full(len(c), np.nan) for c in numbers
+            ]
+            table[name] = _number_column(name, np.concatenate(parts))
+        table |= {name: text.pop(name).astype("str") for name in _COMMAND}
+
+        costs = self._costs(pd.DataFrame(table, copy=False), [row for _, row in named])
+        front = [*_IDENTITY, *(name for name in self._settings if name not in costs), *_METRICS]
+        order = dict.fromkeys([*front, *costs, *table])
+        return pd.DataFrame({n: costs[n] if n in costs else table[n] for n in order}, copy=False)
+
+    def _costs(self, table: pd.DataFrame, rows: Sequence[Row]) -> pd.DataFrame:
+        size = 5 * _CHUNK
+        with self._plan.study.document.blaming(("costs",)):
+            return pd.concat(
+                self._plan.costs.estimate(
+                    table.iloc[start : start + size],
+                    [row.point.machine.options for row in rows[start : start + size]],
+                )
+                for start in range(0, max(1, len(rows)), size)
+            )
+
+    def _cells(self, experiment: str, row: Row) -> tuple[list[Any], dict[str, Any]]:
+        point, program, guest = row.point, row.program, row.program.guest
+        outcome = self._judge.of_row(row)
+        options = point.machine.options
+        in_effect = self._plan.resolver.in_effect
+        environment = "".join(f" -env {shlex.quote('='.join(pair))}" for pair in guest.env)
+        labels = [
+            *(experiment, program.workload.name, program.isa, program.opt),
+            *(point.label, point.varied, outcome.status),
+            *(
+                in_effect(name, point.settings, {} if row.problem else options)
+                for name in self._settings
+            ),
+            (command_text(point.machine.changes + guest.window) + environment).strip(),
+            *(guest.program, shlex.join(guest.args), guest.stdin or ""),
+        ]
+        baseline = self._cycles_of(row.baseline) if row.baseline and not row.problem else None
+        if not (cycles := outcome.statistics.get("sim_cycle")):
+            return labels, {}
+        size = program.workload.input_bytes
+        access_times = amat(options, outcome.statistics) or (None, None)
+        metrics = (
+            baseline and baseline / cycles,
+            baseline,
+            *access_times,
+            size,
+            cycles / size if size and outcome.is_whole_program else None,
+        )
+        numbers = {n: v and round(v, _DECIMALS) for n, v in zip(_METRICS, metrics, strict=True)}
+        return labels, numbers | outcome.statistics | dict(_flat("explain", outcome.explain))
+
+    def _cycles_of(self, baseline: Run) -> float | None:
+        if baseline not in self._baseline_cycles:
+            outcome = self._judge.outcome(baseline)
+            self._baseline_cycles[baseline] = outcome.statistics.get("sim_cycle")
+            if not outcome.statistics:
+                self.failed_baselines[baseline] = outcome.status
+        return self._baseline_cycles[baseline]
+
+
+def _flat(name: str, value: Any) -> Iterator[tuple[str, float]]:
+    """The numbers in nested mappings. Lists, such as the functions, have no place in a row."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flat(f"{name}.{key}", inner)
+    elif isinstance(value, int | float):
+        yield name, value
+
+
+def _numbers(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    by_layout: dict[tuple[str, ...], list[int]] = {}
+    for i, row in enumerate(rows):
+        by_layout.setdefault(tuple(row), []).append(i)
+    columns = {name: i for i, name in enumerate(_merged_order(by_layout))}
+    matrix = np.full((len(rows), len(columns)), np.nan)
+    for layout, members in by_layout.items():
+        if layout:
+            values = np.array([list(rows[i].values()) for i in members], dtype=float)
+            matrix[np.ix_(members, [columns[name] for name in layout])] = values
+    return pd.DataFrame({name: matrix[:, i].copy() for name, i in columns.items()}, copy=False)
+
+
+def _merged_order(layouts: Iterable[Sequence[str]]) -> list[str]:
+    """All the names, a new one going before its successor, so that predictors sit together."""
+    order: list[str] = []
+    for layout in dict.fromkeys(map(tuple, layouts)):
+        at = len(order)
+        for name in reversed(layout):
+            if name in order:
+                at = order.index(name)
+            else:
+                order.insert(at, name)
+    return order
+
+
+def _number_column(name: str, values: Any) -> "pd.Series[Any]":
+    """Counts are integers. The type comes from the values, as both simulators give the same."""
+    missing = np.isnan(values)
+    known = values[~missing]
+    may_be_whole = name in _WHOLE_METRICS or name not in _METRICS
+    if not (may_be_whole and known.size and (known == np.floor(known)).all()):
+        return pd.Series(values, copy=False)
+    whole = np.where(missing, 0, values).astype(np.int64)
+    return pd.Series(pd.arrays.IntegerArray(whole, missing) if missing.any() else whole, copy=False)
+
+
+def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    kinds = set(map(type, column)) - {type(None)}
+    if kinds == {int}:
+        return column.astype("Int64" if column.hasnans else "int64")
+    if kinds and kinds <= {int, float}:
+        return column.astype(float)
+    return pd.Series([None if v is None else str(v) for v in column], dtype="str")
+
+
+def write_tables(runs: pd.DataFrame, folder: Path) -> None:
+    with replacing(folder / "runs.parquet") as partial, partial.open("wb") as stream:
+        runs.to_parquet(stream, index=False)
+    # A spreadsheet would run a name such as =SUM(...). The command columns must stay as they are.
+    names = [n for n in runs.columns if n not in _COMMAND and pd.api.types.is_string_dtype(runs[n])]
+    inert = {name: runs[name].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True) for name in names}
+    inert["args"] = runs["args"].str.replace(r"^([=+@]\S*)", _quoted, regex=True)
+    with replacing(folder / "runs.csv") as partial:
+        runs.assign(**inert).to_csv(partial, index=False, lineterminator="\n", compression=None)
+
+
+def _quoted(word: Any) -> str:
+    """The same word to a shell, and text to a spreadsheet."""
+    return f"'{word[1]}'"

@@ -1,0 +1,1 @@
+"""From a study to the runs it needs. All of it is checked before anything is simulated."""

@@ -1,0 +1,126 @@
+"""Caches in plain units, to and from sim-outorder's `name:sets:block:ways:policy`."""
+
+from collections.abc import Mapping
+
+from hashscalar.errors import UserError
+from hashscalar.geometry import Cache, parse_cache
+from hashscalar.units import format_size
+
+Value = int | float | str
+
+LEVELS = ("l1", "il1", "dl1", "l2")
+FIELDS = ("size", "block", "assoc", "policy", "latency")
+POLICIES = {"l": "lru", "f": "fifo", "r": "random", "s": "srrip"}
+SETTINGS = frozenset((*LEVELS, *(f"{level}.{field}" for level in LEVELS for field in FIELDS)))
+
+_OPTION = {"il1": "-cache:il1", "dl1": "-cache:dl1", "l2": "-cache:dl2", "il2": "-cache:il2"}
+_LETTERS = {name: letter for letter, name in POLICIES.items()}
+
+
+def cache_at(level: str, options: Mapping[str, str]) -> tuple[Cache | None, int]:
+    """The cache that serves `il1`, `dl1`, `l2` or `il2`, which may be shared, and its latency."""
+    option = _OPTION[level]
+    if options[option] in ("dl1", "dl2"):
+        option = f"-cache:{options[option]}"
+    return parse_cache(options[option]), int(options[f"{option}lat"])
+
+
+def own_value(settings: Mapping[str, Value], level: str, suffix: str) -> Value | None:
+    """`il1.size` if it is set, else `l1.size`."""
+    value = settings.get(level + suffix)
+    return settings.get("l1" + suffix) if value is None and level != "l2" else value
+
+
+def cache_options(
+    settings: Mapping[str, Value], options: Mapping[str, str], defaults: Mapping[str, str]
+) -> dict[str, str]:
+    """The options that give a machine with `options` these cache settings."""
+    changed: dict[str, str] = {}
+    for level in ("il1", "dl1", "l2"):
+        fields = {f: v for f in FIELDS if (v := own_value(settings, level, f".{f}")) is not None}
+        latency = fields.pop("latency", None)
+        # `l2` stands for both halves of a split second level.
+        is_split = level == "l2" and parse_cache(options["-cache:il2"])
+        for option in [_OPTION[level], *([_OPTION["il2"]] if is_split else [])]:
+            if latency is not None:
+                changed[f"{option}lat"] = str(latency)
+            if fields and own_value(settings, level, "") != "none":
+                changed |= _reshape(level, option, fields, settings, options, defaults)
+    return changed | _removals(settings, {**options, **changed})
+
+
+def _reshape(
+    level: str,
+    option: str,
+    fields: Mapping[str, Value],
+    settings: Mapping[str, Value],
+    options: Mapping[str, str],
+    defaults: Mapping[str, str],
+) -> dict[str, str]:
+    if options[option] in ("dl1", "dl2"):
+        if any(f"il1.{field}" in settings for field in fields):
+            raise UserError(f"il1 is the same cache as {options[option]} here. Set that instead.")
+        return {}
+    changed = {}
+    old = parse_cache(options[option])
+    if old is None:
+        old = parse_cache(defaults[option])
+        assert old
+        if level == "l2" and parse_cache(options["-cache:il1"]):
+            changed["-cache:il2"] = options["-cache:il2"].replace("none", "dl2")
+    size, block = int(fields.get("size", old.size)), int(fields.get("block", old.block))
+    assoc = fields.get("assoc", "full" if old.sets == 1 and old.ways > 1 else old.ways)
+    ways = max(1, size // block) if assoc == "full" else int(assoc)
+    sets, rest = divmod(size, block * ways)
+    if rest:
+        raise UserError(
+            f"{level} cannot be {format_size(size)} with {block}-byte blocks and {ways} ways: "
+            f"its size must be a multiple of block × assoc, {format_size(block * ways)}."
+        )
+    policy = str(fields.get("policy", old.policy))
+    return changed | {option: str(Cache(old.name, sets, block, ways, _LETTERS.get(policy, policy)))}
+
+
+def _removals(settings: Mapping[str, Value], options: Mapping[str, str]) -> dict[str, str]:
+    """sim-outorder wants everything that points at a removed cache to be removed too."""
+    removed = {}
+    if own_value(settings, "dl1", "") == "none":
+        removed = {"-cache:dl1": "none", "-cache:dl2": "none"}
+        if options["-cache:il2"] == "dl2":
+            removed["-cache:il2"] = options["-cache:dl2"]
+            removed["-cache:il2lat"] = options["-cache:dl2lat"]
+    if own_value(settings, "il1", "") == "none":
+        removed |= {"-cache:il1": "none", "-cache:il2": "none"}
+    if settings.get("l2") == "none":
+        removed |= {"-cache:dl2": "none", "-cache:il2": "none"}
+    return removed
+
+
+def cache_value(setting: str, options: Mapping[str, str]) -> Value | None:
+    """What a cache setting is on a machine; None if the cache is absent or the L1s differ."""
+    level, dot, field = setting.partition(".")
+    if level == "l1":
+        instruction, data = (cache_value(side + dot + field, options) for side in ("il1", "dl1"))
+        return data if instruction == data else None
+    cache, latency = cache_at(level, options)
+    if not field:
+        return "default" if cache else "none"
+    if cache is None:
+        return None
+    values: dict[str, Value] = {
+        "size": cache.size,
+        "block": cache.block,
+        "assoc": cache.ways,
+        "policy": POLICIES.get(cache.policy, cache.policy),
+        "latency": latency,
+    }
+    return values[field]
+
+
+def describe_caches(options: Mapping[str, str]) -> str:
+    return "; ".join(
+        f"{level}.size {format_size(cache.size)}, {level}.block {cache.block}, "
+        f"{level}.assoc {cache.ways}"
+        for level in ("il1", "dl1", "l2")
+        if (cache := parse_cache(options[_OPTION[level]]))
+    )

@@ -1,0 +1,106 @@
+"""Machines as normalised options. The engine's `-check` alone decides which are valid."""
+
+import json
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hashscalar.errors import UserError, suggest
+from hashscalar.plan.runs import Options
+from hashscalar.resources import data_root, engine_path
+
+_LINES_AT_ONCE = 5000
+
+
+class Machine:
+    """`changes` are the options that differ from sim-outorder's defaults, in order of name."""
+
+    __slots__ = ("_defaults", "changes")
+
+    def __init__(self, changes: Options, defaults: Mapping[str, str]) -> None:
+        self.changes = changes
+        self._defaults = defaults
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {**self._defaults, **dict(self.changes)}
+
+    @property
+    def extensions(self) -> frozenset[str]:
+        names = next((value for option, value in self.changes if option == "-ext"), "")
+        return frozenset(names.replace(",", " ").split())
+
+
+class Refusal(NamedTuple):
+    option: str
+    message: str
+
+
+class Checker:
+    """Asks the engine about machines. A lenient one lets a patched simulator's options through."""
+
+    def __init__(self, folder: Path, lenient: bool) -> None:
+        self._folder = folder
+        self._lenient = lenient
+        self._shared: dict[tuple[str, str], tuple[str, str]] = {}
+        self.bases: dict[str, Machine] = {}
+        self.defaults: dict[str, str] = next(_ask([[]], lenient=False))["options"]
+
+    def check(
+        self, command_lines: Sequence[list[str]], strictly: bool = False
+    ) -> list[Machine | Refusal]:
+        return [self._read(a) for a in _ask(command_lines, self._lenient and not strictly)]
+
+    def is_foreign(self, option: str) -> bool:
+        """Whether the built-in simulator has no such option."""
+        if option in self.defaults:
+            return False
+        return option in next(_ask([[option, "1"]], lenient=True)).get("unknown", ())
+
+    def base(self, name: str) -> Machine:
+        """A preset, or a .cfg file relative to the study."""
+        if name not in self.bases:
+            (answer,) = self.check([["-config", str(self._config_file(name))]])
+            if isinstance(answer, Refusal):
+                raise UserError(f"machine '{name}': {answer.message}")
+            self.bases[name] = answer
+        return self.bases[name]
+
+    def _config_file(self, name: str) -> Path:
+        presets = machine_presets()
+        if name.lower() in presets:
+            return presets[name.lower()]
+        path = self._folder / Path(name).expanduser()
+        if not path.is_file():
+            nearby = sorted(file.name for file in self._folder.glob("*.cfg"))
+            raise UserError(
+                f"'{name}' is neither a preset nor a file. {suggest(name, [*presets, *nearby])}"
+            )
+        return path
+
+    def _read(self, answer: dict[str, Any]) -> Machine | Refusal:
+        if error := answer.get("error"):
+            return Refusal(error["option"] or "", error["message"])
+        defaults, shared = self.defaults, self._shared
+        pairs = [pair for pair in answer["options"].items() if defaults.get(pair[0]) != pair[1]]
+        pairs.extend((answer.get("unknown") or {}).items())
+        # One copy of each pair keeps a plan of a million machines small.
+        return Machine(tuple(shared.setdefault(pair, pair) for pair in sorted(pairs)), defaults)
+
+
+def machine_presets() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(data_root().glob("configs/machines/*.cfg"))}
+
+
+def _ask(command_lines: Sequence[list[str]], lenient: bool) -> Iterator[dict[str, Any]]:
+    command = [str(engine_path()), "-check", *(["-check:lenient"] if lenient else [])]
+    for start in range(0, len(command_lines), _LINES_AT_ONCE):
+        asked = command_lines[start : start + _LINES_AT_ONCE]
+        question = "".join(f"{json.dumps(words)}\n" for words in asked).encode()
+        reply = subprocess.run(command, input=question, capture_output=True, check=False)
+        answers = reply.stdout.splitlines()
+        if len(answers) != len(asked):
+            detail = reply.stderr.decode(errors="replace").strip()
+            raise UserError(f"{command[0]} could not check the machines: {detail}")
+        yield from map(json.loads, answers)

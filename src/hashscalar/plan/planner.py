@@ -1,0 +1,232 @@
+"""The whole plan of a study: its rows, and the runs that they need."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from hashscalar.costs import CostModel
+from hashscalar.errors import UserError
+from hashscalar.explain.quirks import find_quirks
+from hashscalar.plan.experiments import Candidate, Experiment, ExperimentReader
+from hashscalar.plan.machines import Checker, Machine
+from hashscalar.plan.points import Dropped, Invalid, Point, Resolver, refusal
+from hashscalar.plan.programs import Catalogue, Program
+from hashscalar.plan.rows import Row, RowMaker, Run, runs_of
+from hashscalar.plan.settings import Vocabulary, describe
+from hashscalar.plan.simulators import Simulators
+from hashscalar.study import Study
+
+STORE = Path("results/.store")
+MAX_ROWS = 1_000_000
+MAX_CANDIDATES = 5_000_000
+
+_SEARCH_SAMPLE = 300
+_STOCK_PREDICTORS = ("nottaken", "taken", "perfect", "bimod", "2lev", "comb")
+
+
+class Notice(NamedTuple):
+    experiment: str
+    name: str
+    message: str
+
+
+class Plan:
+    """Raises UserError, with file and line, for anything in the study that cannot run.
+
+    `rows` lacks the experiments whose points depend on results, until `adapt` fills them in.
+    """
+
+    def __init__(self, study: Study, simulator: str | None = None, store: Path = STORE) -> None:
+        self.study = study
+        self.store = store
+        self._document = study.document
+        self.checker = Checker(study.folder, lenient=bool(simulator))
+        self.simulators = Simulators(simulator, self.checker.defaults)
+        self.costs = self._cost_model()
+        self.vocabulary = Vocabulary(self.checker, self.simulators, self.costs.machine_names)
+        reader = ExperimentReader(study, self.vocabulary)
+        self.opts = reader.opts
+        self.resolver = Resolver(self.checker, self.vocabulary, self.costs, reader.common)
+        self.catalogue = Catalogue(study, self.vocabulary, self.simulators, store)
+        self.row_maker = RowMaker(study.document, self.catalogue, self.resolver, self.opts[0])
+        self.experiments: dict[str, Experiment] = {}
+        self.targets: dict[str, list[tuple[str, str]]] = {}
+        self.rows: dict[str, list[Row]] = {}
+        self.programs: dict[str, list[Program]] = {}
+        self.dropped: dict[str, Counter[str]] = {}
+        self.left_out: dict[str, str] = {}
+        self.notices: list[Notice] = []
+
+        experiments = reader.experiments()
+        self._refuse_too_many(experiments)
+        for experiment in experiments:
+            self.catalogue.add_inputs(experiment)
+        self._workloads: tuple[str, ...] = ()
+        if study.spec.workloads is not None:
+            self._workloads = self.catalogue.add_workloads(study.spec.workloads, ("workloads",))
+        for experiment in experiments:
+            self._add(experiment)
+        if not self.experiments:
+            reasons = " ".join(f"'{name}' {why}" for name, why in self.left_out.items())
+            raise UserError(f"{self._document.name}: this simulator can run none of it. {reasons}")
+
+    def runs(self) -> Iterator[Run]:
+        """Each distinct run that the known rows need."""
+        return runs_of(chain.from_iterable(self.rows.values()))
+
+    def setting_names(self) -> list[str]:
+        """The settings that get a column: all that an experiment names."""
+        names = (name for e in self.experiments.values() for name in e.setting_names())
+        return [name for name in dict.fromkeys(names) if name != "opt"]
+
+    def _cost_model(self) -> CostModel:
+        spec = self.study.spec
+        with self._document.blaming(("technology",)):
+            model = CostModel(spec.technology)
+        if not spec.costs:
+            return model
+        try:
+            return CostModel(spec.technology, spec.costs)
+        except UserError as error:
+            named = str(error).removeprefix("costs: ").split()[0].strip("':")
+            raise self._document.error(("costs", named), str(error)) from None
+
+    def _refuse_too_many(self, experiments: list[Experiment]) -> None:
+        for experiment in experiments:
+            count = experiment.count_candidates()
+            limit = MAX_CANDIDATES if experiment.conditions else MAX_ROWS
+            if count > limit:
+                raise self._too_big(experiment, f"{count:,} combinations", limit)
+
+    def _too_big(self, experiment: Experiment, size: str, limit: int) -> UserError:
+        return self._document.error(
+            experiment.place,
+            f"'{experiment.name}' comes to {size}, and the limit is {limit:,}. "
+            "Sweep fewer values, or use `search` in place of `grid`.",
+        )
+
+    def _add(self, experiment: Experiment) -> None:
+        name = experiment.name
+        self.targets[name] = self._targets(experiment)
+        self._check_objectives(experiment)
+        if lost := [source for source in experiment.best_of if source in self.left_out]:
+            self.left_out[name] = f"builds on '{lost[0]}', which is left out."
+            return
+        self._check_sources(experiment)
+        self.dropped[name] = Counter()
+        points = self._points(experiment)
+        if reason := self._beyond_simulator(experiment, points):
+            self.left_out[name] = reason
+            return
+        self.experiments[name] = experiment
+        rows = self.row_maker.rows(experiment, self.targets[name], points)
+        self.programs[name] = list(dict.fromkeys(row.program for row in rows))
+        if not experiment.is_adaptive:
+            self.rows[name] = rows
+        isas = tuple(dict.fromkeys(isa for _, isa in self.targets[name]))
+        quirks = find_quirks((point.machine.options for point in points), isas)
+        self.notices += [Notice(name, quirk.name, quirk.message) for quirk in quirks]
+
+    def _targets(self, experiment: Experiment) -> list[tuple[str, str]]:
+        """Its pairs of workload and ISA."""
+        names = self._workloads
+        if experiment.spec.workloads is not None:
+            at = (*experiment.place, "workloads")
+            names = self.catalogue.add_workloads(experiment.spec.workloads, at)
+        if not names:
+            raise self._document.error(
+                experiment.place, "there is nothing to run. Add `workloads`, such as [md5]."
+            )
+        if experiment.baseline_workload:
+            experiment.baseline_workload = self.catalogue.add_workload(
+                experiment.baseline_workload, (*experiment.place, "baseline", "workload")
+            )
+        return [(name, isa) for name in names for isa in self.catalogue.isas(name, experiment.isas)]
+
+    def _check_objectives(self, experiment: Experiment) -> None:
+        for key in ("minimise", "maximise"):
+            for i, objective in enumerate(getattr(experiment, key)):
+                with self._document.blaming((*experiment.place, key, i)):
+                    self.costs.check_objective(objective)
+
+    def _check_sources(self, experiment: Experiment) -> None:
+        for source in experiment.best_of:
+            for workload, isa in self.targets[experiment.name]:
+                if (workload, isa) not in self.targets[source]:
+                    raise self._document.error(
+                        (*experiment.place, "best_of"),
+                        f"'{source}' does not run {workload} on {isa}, so it has no best point "
+                        "for it. Give both experiments the same `workloads` and `isa`.",
+                    )
+
+    def _points(self, experiment: Experiment) -> list[Point]:
+        """Its points; for one that depends on results, a sample that shows whether it can run."""
+        candidates: Iterable[Candidate] = experiment.candidates()
+        if experiment.is_adaptive:
+            candidates = _sample(experiment)
+        rows_left = MAX_ROWS - sum(map(len, self.rows.values()))
+        rows_each = len(self.targets[experiment.name]) * len(experiment.opts)
+        points: list[Point] = []
+        invalid: list[Invalid] = []
+        dropped = Counter[str]() if experiment.is_adaptive else self.dropped[experiment.name]
+        for answer in self.resolver.resolve(experiment, candidates):
+            if isinstance(answer, Dropped):
+                dropped[answer.condition] += 1
+            elif isinstance(answer, Point):
+                points.append(answer)
+                if len(points) * rows_each > rows_left:
+                    raise self._too_big(experiment, "too many rows for one study", MAX_ROWS)
+            elif experiment.is_adaptive:
+                invalid.append(answer)
+            else:
+                raise refusal(self._document, experiment, answer)
+        if invalid and not points:
+            raise refusal(self._document, experiment, invalid[0])
+        if not points and not experiment.is_adaptive:
+            raise self._document.error(
+                (*experiment.place, "where"),
+                f"`where` drops every point, so '{experiment.name}' is empty. Loosen it.",
+            )
+        return points
+
+    def _beyond_simulator(self, experiment: Experiment, points: list[Point]) -> str:
+        """Why the user's simulator cannot run this experiment, if it cannot."""
+        if self.simulators.builtin:
+            return ""
+        baseline = self.row_maker.baseline(experiment, experiment.baseline_workload)
+        machines = [point.machine for point in (*points, baseline)]
+        if extensions := sorted({name for machine in machines for name in machine.extensions}):
+            return f"needs the extension {', '.join(extensions)}, which sim-outorder lacks."
+        for option, value in sorted({pair for machine in machines for pair in machine.changes}):
+            if self._is_stock(option, value) or self.simulators.accepts(option, value):
+                continue
+            if isinstance(
+                self.checker.check([[option, *value.split()]], strictly=True)[0], Machine
+            ):
+                return f"needs {option} {value}, which this simulator lacks."
+            raise self._document.error(
+                experiment.place,
+                f"in '{experiment.name}': your simulator refuses {option} {value}. Check it.",
+            )
+        return ""
+
+    def _is_stock(self, option: str, value: str) -> bool:
+        if option == "-bpred":
+            return value in _STOCK_PREDICTORS
+        if value.count(":") == 4:
+            return value[-2:] in (":l", ":f", ":r")
+        return option in self.checker.defaults or option == "-bpred:spec_update"
+
+
+def _sample(experiment: Experiment) -> list[Candidate]:
+    if not experiment.axes:
+        return [Candidate("base", {})]
+    generator = random.Random(experiment.seed)
+    drawn = [
+        {name: generator.choice(values) for name, values in experiment.axes.items()}
+        for _ in range(_SEARCH_SAMPLE)
+    ]
+    return [Candidate(describe(changes), changes) for changes in drawn]

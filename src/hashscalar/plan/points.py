@@ -1,0 +1,227 @@
+"""From changes to machines: `set`, `derive`, `where`, cache fields, then the engine's verdict."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from hashscalar.costs import CostModel
+from hashscalar.errors import UserError
+from hashscalar.expressions import Expression
+from hashscalar.plan import caches
+from hashscalar.plan.caches import Value
+from hashscalar.plan.experiments import Candidate, Experiment
+from hashscalar.plan.machines import Checker, Machine, Refusal
+from hashscalar.plan.runs import option_words
+from hashscalar.plan.settings import Settings, Vocabulary, number_or_text, overlay
+from hashscalar.study.document import Document
+
+_AT_ONCE = 5000
+
+
+class Point(NamedTuple):
+    """A machine with the settings that made it, those of the whole study included."""
+
+    label: str
+    settings: Settings
+    machine: Machine
+    varied: str = ""
+    versus: str | None = None
+
+
+class Invalid(NamedTuple):
+    """A candidate that is no machine. `culprits` are the settings most likely at fault."""
+
+    label: str
+    settings: Settings
+    message: str
+    culprits: tuple[str, ...]
+
+
+class Dropped(NamedTuple):
+    condition: str
+
+
+class Resolver:
+    def __init__(
+        self, checker: Checker, vocabulary: Vocabulary, costs: CostModel, common: Settings
+    ) -> None:
+        self._checker = checker
+        self._vocabulary = vocabulary
+        self._costs = costs
+        self.common = common
+        self._cache_options: dict[tuple[Any, ...], dict[str, str]] = {}
+        self._base_options: dict[Value, dict[str, str]] = {}
+
+    def resolve(
+        self, experiment: Experiment, candidates: Iterable[Candidate]
+    ) -> Iterator[Point | Invalid | Dropped]:
+        """One answer for each candidate, in order."""
+        start = overlay(self.common, experiment.held)
+        inherits_one_side = any(name[1:3] == "l1" for name in start.keys() - experiment.held.keys())
+        # Conditions that need no derived value come first, so that they can guard a formula.
+        late = {*experiment.derive, *self._vocabulary.costs}
+        late |= caches.SETTINGS if late & caches.SETTINGS else set()
+        before = [c for c in experiment.conditions if late.isdisjoint(c.names)]
+        after = [c for c in experiment.conditions if c not in before]
+
+        def draft(candidate: Candidate) -> tuple[Candidate, list[str]] | Invalid | Dropped:
+            if inherits_one_side:
+                settings = overlay(self.common, {**experiment.held, **candidate.changes})
+            else:
+                settings = {**start, **candidate.changes}
+            culprits: Iterable[str] = ()
+            try:
+                if dropped := self._unmet(before, settings):
+                    return dropped
+                for name, formula in experiment.derive.items():
+                    culprits = (name,)
+                    if not (experiment.named and name in candidate.changes):
+                        settings[name] = self._derived(name, formula, settings)
+                culprits = ()
+                if dropped := self._unmet(after, settings):
+                    return dropped
+                culprits = caches.SETTINGS
+                return candidate._replace(changes=settings), self._words(settings)
+            except UserError as error:
+                at_fault = tuple(name for name in settings if name in culprits) or tuple(culprits)
+                return Invalid(candidate.label, settings, str(error), at_fault)
+
+        remaining = iter(candidates)
+        while drafts := [draft(candidate) for candidate in islice(remaining, _AT_ONCE)]:
+            yield from self._checked(drafts)
+
+    def _checked(
+        self, drafts: list[tuple[Candidate, list[str]] | Invalid | Dropped]
+    ) -> Iterator[Point | Invalid | Dropped]:
+        answers = iter(
+            self._checker.check([d[1] for d in drafts if not isinstance(d, Invalid | Dropped)])
+        )
+        for draft in drafts:
+            if isinstance(draft, Invalid | Dropped):
+                yield draft
+                continue
+            label, settings, varied, versus = draft[0]
+            answer = next(answers)
+            if isinstance(answer, Machine):
+                yield Point(label, settings, answer, varied, versus)
+            else:
+                yield self._refused(label, settings, answer)
+
+    def _refused(self, label: str, settings: Settings, refusal: Refusal) -> Invalid:
+        options = self._vocabulary.options
+        culprits = tuple(name for name in settings if options.get(name) == refusal.option)
+        message = refusal.message
+        if not culprits and refusal.option.startswith("-cache:"):
+            culprits = tuple(name for name in settings if name in caches.SETTINGS)
+            if culprits:
+                message = (
+                    f"{message.rstrip('.')}. In a study, sets = size / (block × assoc), and this "
+                    f"point has {caches.describe_caches(self._options(settings))}."
+                )
+        elif not culprits and refusal.option.startswith("-ext"):
+            culprits = ("extensions",)
+        return Invalid(label, settings, message, culprits)
+
+    def _changed_options(self, settings: Settings) -> dict[str, str]:
+        options = self._vocabulary.options
+        changed = {options[name]: str(value) for name, value in settings.items() if name in options}
+        if fields := [item for item in settings.items() if item[0] in caches.SETTINGS]:
+            raw = [item for item in changed.items() if item[0].startswith("-cache:")]
+            key = (settings["machine"], *raw, *fields)
+            if key not in self._cache_options:
+                self._cache_options[key] = caches.cache_options(
+                    settings, self._base(settings) | changed, self._checker.defaults
+                )
+            changed |= self._cache_options[key]
+        if settings["extensions"] != "none":
+            changed["-ext"] = str(settings["extensions"]).replace("+", ",")
+        return changed
+
+    def _base(self, settings: Settings) -> dict[str, str]:
+        name = settings["machine"]
+        if name not in self._base_options:
+            self._base_options[name] = self._checker.base(str(name)).options
+        return self._base_options[name]
+
+    def _options(self, settings: Settings) -> dict[str, str]:
+        return self._base(settings) | self._changed_options(settings)
+
+    def _words(self, settings: Settings) -> list[str]:
+        base = self._checker.base(str(settings["machine"]))
+        return option_words((*base.changes, *self._changed_options(settings).items()))
+
+    def _unmet(self, conditions: list[Expression], settings: Settings) -> Dropped | None:
+        for condition in conditions:
+            holds = condition.evaluate(lambda name: self._lookup(name, settings))
+            if not isinstance(holds, bool):
+                raise UserError(f"'{condition.text}' is not a condition. Compare it with a value.")
+            if not holds:
+                return Dropped(condition.text)
+        return None
+
+    def _derived(self, name: str, formula: Expression, settings: Settings) -> Value:
+        value = formula.evaluate(lambda other: self._lookup(other, settings))
+        if isinstance(value, float) and math.isfinite(value) and value == int(value):
+            value = int(value)
+        return self._vocabulary.value(name, str(value))
+
+    def _lookup(self, name: str, settings: Settings) -> Value | bool:
+        """What an expression sees: the point's own value, or else the machine's."""
+        value = settings.get(name)
+        if name in caches.SETTINGS:
+            value = self._cache_lookup(name, settings)
+        elif value is None and name in self._vocabulary.costs:
+            value = self._costs.machine(self._options(settings))[name]
+        elif value is None:
+            value = self.in_effect(name, settings, self._base(settings))
+        if value is None:
+            raise UserError(
+                f"'{name}' has no single value on this machine. Set it, or name a side."
+            )
+        return {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value
+
+    def _cache_lookup(self, name: str, settings: Settings) -> Value | None:
+        """Works field by field, as the whole cache may not be valid until `derive` is done."""
+        level, dot, field = name.partition(".")
+        if level == "l1":
+            sides = {self._cache_lookup(side + dot + field, settings) for side in ("il1", "dl1")}
+            return settings.get(name, sides.pop() if len(sides) == 1 else None)
+        if field and caches.own_value(settings, level, "") == "none":
+            return 0
+        value = caches.own_value(settings, level, dot + field)
+        if value == "full":
+            size, block = (self._cache_lookup(f"{level}.{f}", settings) for f in ("size", "block"))
+            return int(size or 0) // int(block or 1)
+        if value is None:
+            plain = {k: v for k, v in settings.items() if k not in caches.SETTINGS}
+            value = caches.cache_value(name, self._options(plain))
+        return value or 0
+
+    def in_effect(self, name: str, settings: Settings, options: Mapping[str, str]) -> Value | None:
+        """A setting's value on a machine with these options, whether or not the point names it."""
+        if name in caches.SETTINGS and options:
+            value = caches.cache_value(name, options)
+            level, dot, field = name.partition(".")
+            is_full = value is not None and caches.own_value(settings, level, dot + field) == "full"
+            return "full" if is_full else value
+        if (option := self._vocabulary.options.get(name, "")) in options:
+            return number_or_text(options[option])
+        return settings.get(name)
+
+
+def refusal(document: Document, experiment: Experiment, invalid: Invalid) -> UserError:
+    """The error for an invalid point, at the line of the value most likely at fault."""
+    places = experiment.places
+    # What the experiment varies is likelier to be the mistake than what it holds.
+    culprits = sorted(invalid.culprits, key=lambda name: name not in invalid.label)
+    found = [
+        places.get((name, None)) or places.get((name, invalid.settings.get(name, "")))
+        for name in culprits
+    ]
+    where = next(filter(None, found), (*experiment.place, "where"))
+    point = "" if invalid.label == "base" else f", at {invalid.label}"
+    fix = " Change the value, or leave such points out with `where`." if any(found) else ""
+    return document.error(
+        where, f"in '{experiment.name}'{point}: {invalid.message.rstrip('.')}.{fix}"
+    )

@@ -1,0 +1,128 @@
+"""Rows: each point paired with each program, and with the run that its speedup is against."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hashscalar.plan.experiments import Candidate, Experiment
+from hashscalar.plan.points import Invalid, Point, Resolver, refusal
+from hashscalar.plan.programs import Catalogue, Program
+from hashscalar.plan.runs import Options
+from hashscalar.plan.settings import Settings, describe, extension_set
+from hashscalar.study.document import Document
+
+Run = tuple[Program, Options]
+Target = tuple[str, str]  # a workload's name and an ISA
+
+
+class Row(NamedTuple):
+    """A line of runs.csv.
+
+    `level` is which of the experiment's `opt` it is for, or None if the point sets its own.
+    A row with a `problem` stands for a machine that could not be made, and is not simulated.
+    """
+
+    point: Point
+    program: Program
+    level: str | None
+    baseline: Run | None
+    problem: str = ""
+
+    @property
+    def run(self) -> Run:
+        return self.program, self.point.machine.changes
+
+
+def runs_of(rows: Iterable[Row]) -> Iterator[Run]:
+    """Each distinct run that the rows need."""
+    wanted = (run for row in rows if not row.problem for run in (row.run, row.baseline) if run)
+    return iter(dict.fromkeys(wanted))
+
+
+class RowMaker:
+    def __init__(
+        self, document: Document, catalogue: Catalogue, resolver: Resolver, first_level: str
+    ) -> None:
+        self._document = document
+        self._catalogue = catalogue
+        self._resolver = resolver
+        self._first_level = first_level
+        self._baselines: dict[tuple[str, tuple[str, ...]], Point] = {}
+
+    def rows(
+        self,
+        experiment: Experiment,
+        targets: Sequence[Target],
+        points: Sequence[Point],
+        levels: Sequence[str] = (),
+    ) -> list[Row]:
+        """In order of target, level (by default the experiment's) and point."""
+        by_label = {point.label: point for point in points if experiment.baseline_point}
+        rows = []
+        for target in targets:
+            baseline = self.baseline(experiment, experiment.baseline_workload or target[0])
+            against: dict[Program, Run] = {}
+            for i, level in enumerate(levels or experiment.opts):
+                for point in points:
+                    program = self._program(experiment, target, level, point)
+                    has_own_level = "opt" in point.settings or not program.opt
+                    if has_own_level and i:
+                        continue
+                    versus: Run | None = None
+                    if not experiment.baseline_point:
+                        if program not in against:
+                            against[program] = self._run(experiment, target, point, baseline)
+                        versus = against[program]
+                    elif twin := by_label.get(point.versus or ""):
+                        twin_program = self._program(experiment, target, level, twin)
+                        versus = twin_program, twin.machine.changes
+                    rows.append(Row(point, program, None if has_own_level else level, versus))
+        return rows
+
+    def _program(self, experiment: Experiment, target: Target, level: str, point: Point) -> Program:
+        workload, isa = target
+        opt = str(point.settings.get("opt", level))
+        label = _input(point.settings)
+        program = self._catalogue.program(workload, label, isa, opt, experiment.spec.explain)
+        if program.workload.extensions:
+            self._require_extensions(experiment, program, point)
+        return program
+
+    def _require_extensions(self, experiment: Experiment, program: Program, point: Point) -> None:
+        needs = program.workload.extensions
+        if lacking := sorted(set(needs) - point.machine.extensions):
+            raise self._document.error(
+                experiment.place,
+                f"'{program.workload.name}' needs the extension {', '.join(lacking)}, which is "
+                f"off in '{experiment.name}' at {point.label}. "
+                f"Add `extensions: [{', '.join(needs)}]`.",
+            )
+
+    def baseline(self, experiment: Experiment, workload: str | None) -> Point:
+        """The study's machine with the experiment's `baseline`, and what the workload needs."""
+        needs = self._catalogue.extensions(workload) if workload else ()
+        if (experiment.name, needs) not in self._baselines:
+            extensions = extension_set([str(self._resolver.common["extensions"]), *needs])
+            changes = {"extensions": extensions, **experiment.baseline}
+            label = f"its baseline {describe(experiment.baseline)}".strip()
+            plain = Experiment(experiment.name, "points", experiment.spec, (), ())
+            (answer,) = self._resolver.resolve(plain, [Candidate(label, changes)])
+            if isinstance(answer, Invalid):
+                raise refusal(self._document, experiment, answer)
+            assert isinstance(answer, Point)
+            self._baselines[experiment.name, needs] = answer
+        return self._baselines[experiment.name, needs]
+
+    def _run(self, experiment: Experiment, target: Target, point: Point, baseline: Point) -> Run:
+        program = self._catalogue.program(
+            experiment.baseline_workload or target[0],
+            _input(experiment.baseline) or _input(point.settings),
+            target[1],
+            str(baseline.settings.get("opt", self._first_level)),
+            explain=False,
+        )
+        self._require_extensions(experiment, program, baseline)
+        return program, baseline.machine.changes
+
+
+def _input(settings: Settings) -> str | None:
+    return str(settings["input"]) if "input" in settings else None

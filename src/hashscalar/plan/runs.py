@@ -1,0 +1,70 @@
+"""What the plan hands to a simulator. Batch jobs import this, so it imports next to nothing."""
+
+import hashlib
+import json
+import shlex
+from typing import NamedTuple
+
+# sim-outorder options with their values, such as (("-mem:lat", "18 2"),).
+Options = tuple[tuple[str, str], ...]
+
+
+class Simulator(NamedTuple):
+    """`preamble` precedes every machine's options, to undo any defaults that a patch changed."""
+
+    path: str
+    builtin: bool
+    version: str
+    sha256: str
+    preamble: tuple[str, ...] = ()
+
+
+class Limits(NamedTuple):
+    instructions: int
+    seconds: float
+    output: int
+    memory: int | None
+
+
+class Guest(NamedTuple):
+    """All of a run but the machine. `files` are named relative to the program's folder."""
+
+    simulator: Simulator
+    program: str
+    args: tuple[str, ...]
+    stdin: str | None
+    files: tuple[str, ...]
+    env: tuple[tuple[str, str], ...]
+    window: Options
+    limits: Limits
+    explain: bool
+    data_sha256: str
+
+    def key(self, program_sha256: str) -> str:
+        """Covers what can change a result. A time-out is no result, so `seconds` is left out."""
+        facts = [
+            *(self.simulator.sha256, self.simulator.builtin, self.explain),
+            *(program_sha256, self.program.rpartition("/")[2], self.args, self.env),
+            *(self.data_sha256, self.window, self.limits._replace(seconds=0)),
+        ]
+        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+    @classmethod
+    def from_json(cls, fields: list[object]) -> "Guest":
+        guest = cls._make(fields)
+        return guest._replace(
+            simulator=Simulator._make(guest.simulator), limits=Limits._make(guest.limits)
+        )
+
+
+def run_key(guest_key: str, options: Options) -> str:
+    text = "\n".join([guest_key, *map(" ".join, options)])
+    return hashlib.sha256(text.encode()).hexdigest()[:40]
+
+
+def option_words(options: Options) -> list[str]:
+    return [word for option, value in options for word in (option, *value.split())]
+
+
+def command_text(options: Options) -> str:
+    return shlex.join(option_words(options))

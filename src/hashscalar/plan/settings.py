@@ -1,0 +1,198 @@
+"""The names that a study can set, and how their values may be written."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from hashscalar.build import normalise_opt
+from hashscalar.errors import UserError, suggest
+from hashscalar.plan import caches
+from hashscalar.plan.caches import Value
+from hashscalar.plan.machines import Checker
+from hashscalar.plan.simulators import Simulators
+from hashscalar.units import format_size, parse_count, parse_size
+
+Settings = Mapping[str, Value]
+
+RUN_SETTINGS = ("opt", "input", "machine", "extensions")
+
+_COUNTS = ("max.inst", "fastfwd")
+_FLAGS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "on", "1"), "true"),
+    **dict.fromkeys(("false", "f", "no", "n", "off", "0"), "false"),
+}
+_FULL = ("full", "fully", "fa", "fully associative", "fully-associative")
+_DIRECT = ("direct", "dm", "direct mapped", "direct-mapped")
+
+
+class Vocabulary:
+    """Turns settings as typed into one spelling, so that equal machines compare equal."""
+
+    def __init__(self, checker: Checker, simulators: Simulators, costs: frozenset[str]) -> None:
+        self._checker = checker
+        self._simulators = simulators
+        self.costs = costs
+        self.options = {_setting_name(option): option for option in checker.defaults}
+        self.foreign: set[str] = set()
+        self.inputs: dict[str, Any] = {}
+
+    def name(self, typed: str, example: Any = "1") -> str:
+        """`example` is a value with which to ask a patched simulator about an option of its own."""
+        spelt = _setting_name(typed.strip())
+        name = "extensions" if spelt.lower() == "ext" else spelt.lower()
+        if self._is_known(name):
+            return name
+        if name in ("isa", "workload", "workloads"):
+            key = "isa" if name == "isa" else "workloads"
+            raise UserError(f"'{typed}' is not a setting. List the values under the key `{key}`.")
+        if re.fullmatch(r"[a-z][\w.-]*", name):
+            if not self._checker.is_foreign(option := _option_name(name)):
+                self.options[name] = option
+                return name
+            option = _option_name(spelt)
+            if not self._simulators.builtin and self._simulators.accepts(option, _words(example)):
+                self.options[spelt] = option
+                self.foreign.add(spelt)
+                return spelt
+        known = [*self.options, *sorted(caches.SETTINGS), *RUN_SETTINGS, "clock_ghz"]
+        raise UserError(f"unknown setting '{typed}'. {suggest(name, known)}")
+
+    def _is_known(self, name: str) -> bool:
+        return any(
+            name in names for names in (self.options, caches.SETTINGS, RUN_SETTINGS, self.costs)
+        )
+
+    def value(self, name: str, typed: Any) -> Value:
+        if typed is None or typed == "":
+            raise UserError(f"'{name}' has no value. Give it one.")
+        if name == "extensions":
+            return extension_set(typed)
+        if name == "input":
+            return self._input(typed)
+        if isinstance(typed, dict) or (isinstance(typed, list) and not self.takes_list(name)):
+            raise UserError(f"'{name}' takes one value here. Sweeps go under `grid` or `each`.")
+        text = _words(typed).strip()
+        if name == "opt":
+            return normalise_opt(text)
+        if name == "machine":
+            self._checker.base(text)
+            return text
+        try:
+            if name in self.costs:
+                return _real(text)
+            if name in caches.SETTINGS:
+                return _cache_value(name.partition(".")[2], text)
+            return self._option_value(name, text)
+        except UserError as error:
+            raise UserError(f"{name}: {error}") from None
+
+    def takes_list(self, name: str) -> bool:
+        """Whether one value has several words, like `mem.lat: [18, 2]`."""
+        return name in self.foreign or " " in self._default(name)
+
+    def _default(self, name: str) -> str:
+        return self._checker.defaults.get(self.options.get(name, ""), "")
+
+    def _option_value(self, name: str, text: str) -> Value:
+        default = self._default(name)
+        if name in _COUNTS:
+            return parse_count(text)
+        if default in ("true", "false"):
+            if text.lower() not in _FLAGS:
+                raise UserError(f"'{text}' is neither true nor false.")
+            return _FLAGS[text.lower()]
+        if default.isdecimal():
+            return _integer(text)
+        if " " in default:
+            return " ".join(str(_integer(word)) for word in text.replace(",", " ").split())
+        if any(word.startswith("-") and not word[1:].isdecimal() for word in text.split()):
+            raise UserError(f"'{text}' holds another option. Give each its own key.")
+        if name == "bpred.spec_update":
+            return text.upper()
+        if name == "bpred" or text.lower() in ("none", "dl1", "dl2"):
+            return text.lower()
+        return number_or_text(text)
+
+    def _input(self, typed: Any) -> str:
+        if isinstance(typed, list):
+            raise UserError("'input' takes one corpus or file here.")
+        label = typed
+        if not isinstance(typed, str):
+            fields = typed if isinstance(typed, dict) else typed.model_dump(exclude_defaults=True)
+            label = ",".join(f"{key}:{value}" for key, value in fields.items())
+        self.inputs[label] = typed
+        return str(label)
+
+
+def _setting_name(option: str) -> str:
+    return option.lstrip("-–").replace(":", ".")
+
+
+def _option_name(setting: str) -> str:
+    return "-" + setting.replace(".", ":")
+
+
+def _words(typed: Any) -> str:
+    return " ".join(map(_words, typed)) if isinstance(typed, list) else str(typed)
+
+
+def _integer(text: str) -> int:
+    if re.fullmatch(r"[-+]?\d{1,20}", text, re.ASCII):
+        return int(text)
+    if re.fullmatch(r"0x[\da-f]{1,16}", text, re.IGNORECASE):
+        return int(text, 16)
+    if not text[:1].isdecimal():
+        raise UserError(f"'{text}' is not a number.")
+    return parse_size(text)
+
+
+def _real(text: str) -> float:
+    if not re.fullmatch(r"\d*\.?\d+(e[-+]?\d\d?)?", text, re.IGNORECASE):
+        raise UserError(f"'{text}' is not a positive number.")
+    return float(text)
+
+
+def _cache_value(field: str, text: str) -> Value:
+    word = text.lower()
+    if not field:
+        if word not in ("none", "default"):
+            raise UserError(f"'{text}' is neither none nor default. For a size, set its `.size`.")
+        return word
+    if field == "policy":
+        if word in caches.POLICIES.values() or (len(word) == 1 and word.isalpha()):
+            return caches.POLICIES.get(word, word)
+        raise UserError(f"unknown policy '{text}'. {suggest(word, caches.POLICIES.values())}")
+    if field == "assoc":
+        if word in _FULL or word in _DIRECT:
+            return "full" if word in _FULL else 1
+        text = re.sub(r"[ -]?ways?$", "", word)
+    number = parse_size(text) if field in ("size", "block") else _integer(text)
+    if number < 1:
+        raise UserError(f"'{text}' must be at least 1.")
+    return number
+
+
+def extension_set(typed: Any) -> str:
+    """`none`, or the names in order with `+` between them."""
+    names = set(re.split(r"[\s,+]+", _words(typed).lower())) - {"none", ""}
+    return "+".join(sorted(names)) or "none"
+
+
+def number_or_text(text: str) -> Value:
+    return int(text) if re.fullmatch(r"0|-?[1-9]\d{0,18}", text, re.ASCII) else text
+
+
+def show(name: str, value: Value) -> str:
+    """A value as a person would write it."""
+    is_size = name in caches.SETTINGS and name.endswith(".size") and isinstance(value, int)
+    return format_size(int(value)) if is_size else str(value)
+
+
+def describe(settings: Settings) -> str:
+    return " ".join(f"{name}={show(name, value)}" for name, value in settings.items())
+
+
+def overlay(earlier: Settings, later: Settings) -> dict[str, Value]:
+    """`later` wins, even where it says `l1.size` and `earlier` the more specific `il1.size`."""
+    kept = {k: v for k, v in earlier.items() if not (k[1:3] == "l1" and k[1:] in later)}
+    return kept | dict(later)

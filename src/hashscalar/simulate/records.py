@@ -1,0 +1,85 @@
+"""One small JSON file for each run, named by everything that could change its result.
+
+A record says what happened, not whether that was right, so a new expected output needs no new run.
+It appears by a rename and ends in a checksum, so it needs neither a lock nor an fsync: any number
+of hosts may share the folder, and a damaged record simply counts as missing.
+"""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hashscalar.errors import UserError
+from hashscalar.files import write_atomically
+
+FORMAT = 1
+
+# The other endings, `error`, `timeout` and `killed`, may be the host's fault: they are tried again.
+_LASTING = tuple(
+    b'{"format":%d,"ending":"%s"' % (FORMAT, ending)
+    for ending in (b"exit", b"window", b"runaway", b"flood")
+)
+_SEAL = b',"crc32":"%08x"}\n'
+_SEAL_BYTES = len(_SEAL % 0)
+
+Statistics = dict[str, int | float | None]
+
+
+class Record(NamedTuple):
+    ending: str
+    exit_status: int = 0
+    detail: str = ""
+    stdout_sha256: str = ""
+    stdout_start: str = ""
+    seconds: float = 0.0
+    statistics: Statistics | None = None
+    explain: dict[str, Any] | None = None
+
+
+class RecordStore:
+    def __init__(self, store: Path) -> None:
+        self._folder = f"{store}/records"
+
+    def _path(self, key: str) -> str:
+        return f"{self._folder}/{key[:2]}/{key[2:]}.json"
+
+    def is_done(self, key: str) -> bool:
+        """Whether running it again would tell nothing new."""
+        return self._intact(key).startswith(_LASTING)
+
+    def read(self, key: str) -> Record | None:
+        if not (data := self._intact(key)):
+            return None
+        fields = json.loads(data)
+        return Record._make(fields[name] for name in Record._fields)
+
+    def write(self, key: str, record: Record) -> None:
+        text = json.dumps({"format": FORMAT, **record._asdict()}, separators=(",", ":"))
+        body = text.encode()[:-1]
+        write_atomically(Path(self._path(key)), body + _SEAL % zlib.crc32(body))
+
+    def _intact(self, key: str) -> bytes:
+        path = self._path(key)
+        try:
+            with open(path, "rb", buffering=0) as stream:  # noqa: PTH123 - twice as fast as Path
+                data = stream.readall()
+        except FileNotFoundError:
+            return b""
+        body, seal = data[:-_SEAL_BYTES], data[-_SEAL_BYTES:]
+        if body.startswith(b'{"format":%d,' % FORMAT) and seal == _SEAL % zlib.crc32(body):
+            return data
+        _refuse_newer(path, data)
+        return b""
+
+
+def _refuse_newer(path: str, data: bytes) -> None:
+    try:
+        version = json.loads(data)["format"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return
+    if isinstance(version, int) and version > FORMAT:
+        raise UserError(
+            f"{path} is a run record of format {version}, written by a newer hashscalar; this one "
+            f"reads format {FORMAT}. It is left as it is. Upgrade, or run from another folder."
+        )

@@ -1,0 +1,38 @@
+"""The command line that runs the workflow from any folder."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from hashscalar.resources import data_root
+
+CHOICE_VARIABLE = "HASHSCALAR_RUN"
+
+
+def snakemake_command(
+    cores: int | None = None,
+    profile: str | None = None,
+    extra: Sequence[str] = (),
+) -> list[str]:
+    root = data_root()
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
+    command += ["--workflow-profile", str(root / "profiles" / "default")]
+    if profile:
+        shipped = root / "configs" / "profiles" / profile
+        command += ["--profile", str(shipped) if shipped.is_dir() else profile]
+    if cores or not profile:
+        command += ["--cores", str(cores or usable_cores())]
+    return [*command, *extra]
+
+
+def snakemake_environment(studies: Sequence[str], simulator: str | None) -> dict[str, str]:
+    """Not `--config`, which would replace a profile's and read a file called 007 as a number."""
+    chosen = {"study": list(studies), **({"simulator": simulator} if simulator else {})}
+    return {**os.environ, CHOICE_VARIABLE: json.dumps(chosen)}
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

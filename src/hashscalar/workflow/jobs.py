@@ -1,0 +1,110 @@
+"""The commands behind the Snakefile's rules: `python -m hashscalar.workflow.jobs PARENT JOB ...`.
+
+Each job imports only what it uses. A batch of simulations starts in a few hundredths of a second.
+"""
+
+import json
+import os
+import pickle
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hashscalar.errors import UserError
+from hashscalar.files import write_atomically
+from hashscalar.workflow.layout import Work
+
+if TYPE_CHECKING:
+    from hashscalar.plan.planner import Plan
+
+
+def build(work: Work, threads: str) -> None:
+    from hashscalar.simulate.builds import build_programs
+
+    build_programs(_load(work.programs), int(threads))
+
+
+def simulate(work: Work, number: str) -> None:
+    from hashscalar.simulate.batch import run_batch
+
+    run_batch(work.batch(number))
+
+
+def adapt(work: Work, threads: str) -> None:
+    """Runs the experiments whose points depend on results, in the study's order."""
+    from hashscalar.collect.best_of import best_of_rows
+    from hashscalar.collect.evaluate import Evaluator
+    from hashscalar.plan.rows import runs_of
+    from hashscalar.simulate.batch import RunKeys, Tally
+
+    plan: Plan = _load(work.plan)
+    tally, keys, used = Tally(work.folder / "adapt.progress"), RunKeys(), []
+    for name, experiment in plan.experiments.items():
+        evaluator = Evaluator(plan, experiment, int(threads), tally)
+        if experiment.kind == "best_of":
+            plan.rows[name] = best_of_rows(plan, experiment)
+            evaluator.simulate(plan.rows[name])
+        elif experiment.kind == "search":
+            from hashscalar.search import explore
+
+            with plan.study.document.blaming(experiment.place):
+                plan.rows[name] = evaluator.rows(explore(experiment, evaluator))
+        if experiment.is_adaptive:
+            used += [keys.key(p.guest, options) for p, options in runs_of(plan.rows[name])]
+    plan.rows = {name: plan.rows[name] for name in plan.experiments}
+    write_atomically(work.adapted_keys, json.dumps(used).encode())
+    write_atomically(work.adapted_plan, pickle.dumps(plan))
+
+
+def collect(work: Work) -> None:
+    import shutil
+
+    from hashscalar.collect.summary import summarise
+    from hashscalar.collect.table import TableMaker, write_tables
+
+    plan: Plan = _load(work.adapted_plan if work.adapted_plan.exists() else work.plan)
+    maker = TableMaker(plan)
+    runs = maker.table(plan.rows)
+    summary = summarise(plan, runs, maker.failed_baselines)
+    write_tables(runs, work.results)
+    shutil.rmtree(work.results / "fronts", ignore_errors=True)
+    if ranked := [e for e in summary["experiments"] if e["minimise"] or e["maximise"]]:
+        from hashscalar.search import write_fronts
+
+        write_fronts(work.results, runs, ranked)
+    text = json.dumps(summary, indent=1, ensure_ascii=False)
+    write_atomically(work.results / "study.json", f"{text}\n".encode())
+
+
+def report(work: Work) -> None:
+    from hashscalar.report import write_report
+
+    write_report(work.results)
+
+
+def _load(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
+
+
+def _follow_parent(parent: int) -> None:
+    """Ends this job if Snakemake is killed, so that it cannot race with the next run."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+def main(parent: str, job: str, study: str, *arguments: str) -> None:
+    threading.Thread(target=_follow_parent, args=(int(parent),), daemon=True).start()
+    jobs: dict[str, Any] = {j.__name__: j for j in (build, simulate, adapt, collect, report)}
+    try:
+        jobs[job](Work(study), *arguments)
+    except (UserError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        os._exit(130)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,104 @@
+"""What the user sees while a study runs, and when it is done."""
+
+import json
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from hashscalar.units import format_duration
+from hashscalar.workflow.layout import Work
+
+_TERMINAL_SECONDS = 0.25
+_LOG_SECONDS = 5
+
+
+class Progress(threading.Thread):
+    """Adds up the jobs' tallies, which works on a cluster as it does here."""
+
+    def __init__(self, studies: Sequence[str]) -> None:
+        super().__init__(daemon=True)
+        works = map(Work, studies)
+        self._works = [work for work in works if not (work.folder / "collected").exists()]
+        self._stopping = threading.Event()
+        self._is_terminal = sys.stderr.isatty()
+
+    def run(self) -> None:
+        total = 0
+        for work in self._works:
+            manifest = work.read_manifest()
+            total += manifest["pending"] + manifest["adaptive_rows"]
+            later = manifest["adaptive_rows"]
+            chosen = f", then up to {later:,} chosen from the results" if later else ""
+            counts = f"{manifest['pending']:,} points to simulate{chosen}"
+            _say(f"{work.results.name}: {counts}; {manifest['cached']:,} cached.")
+        first: tuple[float, int] | None = None
+        shown_at, done = time.monotonic(), 0
+        while total and not self._stopping.wait(_TERMINAL_SECONDS):
+            now, done = time.monotonic(), min(total, self._done())
+            if all((work.folder / "adapted").exists() for work in self._works):
+                done = total
+            if done == total:
+                break
+            first = first or ((now, done) if done else None)
+            if self._is_terminal or now - shown_at >= _LOG_SECONDS:
+                shown_at = now
+                self._show(f"{done:,}/{total:,} points done, {_time_left(first, now, done, total)}")
+        if total:
+            self._show(f"{max(done, min(total, self._done())):,}/{total:,} points done", last=True)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self.is_alive():
+            self.join()
+
+    def _done(self) -> int:
+        done = 0
+        for work in self._works:
+            for tally in work.folder.glob("*.progress"):
+                with suppress(FileNotFoundError):
+                    done += tally.stat().st_size
+        return done
+
+    def _show(self, text: str, last: bool = False) -> None:
+        if self._is_terminal:
+            # The cursor goes back to the margin, so that a job's message overwrites this line.
+            print(f"\x1b[K{text}", end="\n" if last else "\r", file=sys.stderr, flush=True)
+        else:
+            _say(text)
+
+
+def _time_left(first: tuple[float, int] | None, now: float, done: int, total: int) -> str:
+    if first is None:
+        return "building and starting"
+    if done == first[1]:
+        return "estimating the time left"
+    rate = (done - first[1]) / (now - first[0])
+    return f"about {format_duration((total - done) / rate)} left"
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def announce(studies: Sequence[str]) -> bool:
+    """Prints each study's warnings and failures, then the reports' paths. True if none failed."""
+    is_clean = True
+    for name in studies:
+        results = Work(name).results
+        summary = json.loads((results / "study.json").read_bytes())
+        for entry in summary["left_out"]:
+            _say(f"{name}: left out '{entry['experiment']}'. {entry['reason']}")
+        for message in dict.fromkeys(warning["message"] for warning in summary["warnings"]):
+            _say(f"{name}: warning: {message}")
+        if summary["failures"]:
+            is_clean = False
+            _say(
+                f"error: {name}: {summary['failed']:,} of {summary['rows']:,} runs failed. "
+                f"The others are kept; see `status` in {results / 'runs.csv'}."
+            )
+            _say("\n".join(f"  {failure}" for failure in summary["failures"]))
+    for name in studies:
+        print(Work(name).results / "report.pdf", flush=True)
+    return is_clean
