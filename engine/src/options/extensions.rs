@@ -1,0 +1,62 @@
+//! `-ext NAME`, and the options that each extension brings with it.
+
+use super::machine::{MAX_LATENCY, Number};
+use super::{Opt, OptionError, Options, not_among};
+use crate::core::machine::{ExtensionUnit, MAX_UNITS};
+use crate::isa::extensions::{self, Extension, Extensions};
+
+/// The extension's name and the setting in `-ext:NAME:lat` or `-ext:NAME:units`.
+pub fn split_setting(option: &str) -> Option<(&str, &str)> {
+    let (name, setting) = option.strip_prefix("-ext:")?.rsplit_once(':')?;
+    matches!(setting, "lat" | "units").then_some((name, setting))
+}
+
+fn find(option: &str, name: &str) -> Result<&'static Extension, OptionError> {
+    extensions::by_name(name).ok_or_else(|| {
+        let known: Vec<_> = extensions::ALL.iter().map(|extension| extension.name).collect();
+        OptionError { option: option.into(), message: not_among(name, &known) }
+    })
+}
+
+impl Options {
+    /// The extensions that are switched on, in the order of the machine's `extension_units`.
+    pub fn extensions(&self) -> Result<Extensions, OptionError> {
+        self.extension_names().into_iter().map(|name| find(Opt::Extension.name(), name)).collect()
+    }
+
+    /// Sorted, so that the order of the options makes no other machine.
+    pub(super) fn extension_names(&self) -> Vec<&str> {
+        let lists = self.words(Opt::Extension).iter();
+        let mut names: Vec<_> = lists.flat_map(|list| list.split([',', ' '])).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    pub(super) fn extension_units(&self) -> Result<Vec<ExtensionUnit>, OptionError> {
+        for option in self.extension_settings.keys() {
+            find(option, split_setting(option).unwrap_or_default().0)?;
+        }
+        let unit = |extension: &Extension| {
+            let setting = |setting, default: u32, most| {
+                let option = &format!("-ext:{}:{setting}", extension.name);
+                let value = self.extension_settings.get(option).copied().unwrap_or(default.into());
+                Number { option, part: "", value }.within(1..=most)
+            };
+            Ok(ExtensionUnit {
+                count: setting("units", extension.units, MAX_UNITS)?,
+                latency: setting("lat", extension.latency, MAX_LATENCY)?,
+            })
+        };
+        self.extensions()?.iter().map(unit).collect()
+    }
+
+    pub(super) fn changed_extension_settings(&self) -> impl Iterator<Item = (&String, &i64)> {
+        self.extension_settings.iter().filter(|&(option, &value)| {
+            let (name, setting) = split_setting(option).unwrap_or_default();
+            let default =
+                |known: &Extension| if setting == "lat" { known.latency } else { known.units };
+            extensions::by_name(name).is_none_or(|known| value != i64::from(default(known)))
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! The settings written out: in the log, as a configuration file and as JSON.
+
+use std::fmt::Write;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::table::{Scope, TABLE};
+use super::value::{Kind, Value};
+use super::{Opt, Options, caches};
+use crate::core::machine::PredictorKind;
+use crate::isa::extensions::{self, Extension};
+
+const NOTES: &str = "
+  A cache description is NAME:SETS:BLOCK_BYTES:WAYS:POLICY, such as dl1:128:32:4:l. The policy
+  is l (LRU), f (FIFO), r (random) or s (SRRIP). For a TLB, the block is a page.
+
+  The ends of a trace's range are instruction counts (1000:2000), cycles (#0:#500) or addresses
+  (@main:+64). Either may be left out.
+";
+
+/// One line of a listing.
+struct Entry<'a> {
+    name: &'a str,
+    value: &'a Value,
+    help: &'a str,
+    is_comment: bool,
+}
+
+impl Options {
+    /// The settings as the log shows them. Our additions appear only once they are used.
+    pub fn echo(&self, out: &mut String) {
+        self.list(false, |entry| entry.echo(out));
+    }
+
+    /// Every option with its default, and notes on their use.
+    pub fn help() -> String {
+        let mut out = String::new();
+        Self::default().list(true, |entry| entry.echo(&mut out));
+        out += NOTES;
+        out += "\n  Extensions:\n";
+        for Extension { name, summary, latency, units, .. } in extensions::ALL {
+            _ = writeln!(out, "    {name:12} {summary} (lat {latency}, units {units})");
+        }
+        out
+    }
+
+    /// The options that can change a statistic, each in its one normal spelling.
+    pub fn model(&self) -> ModelOptions<'_> {
+        ModelOptions(self)
+    }
+
+    pub(super) fn as_config_file(&self) -> String {
+        let mut out = String::new();
+        self.list(false, |Entry { name, value, help, is_comment }| {
+            let mark = if is_comment { "# " } else { "" };
+            _ = writeln!(out, "# {help}\n{mark}{name:22} {value:>12} \n");
+        });
+        out
+    }
+
+    fn list(&self, everything: bool, mut show: impl FnMut(Entry)) {
+        for spec in TABLE.iter().filter(|spec| everything || !self.is_unused_addition(spec.option))
+        {
+            let value = self.value(spec.option);
+            let is_comment = spec.scope == Scope::Run || *value == Value::Unset;
+            let mut show = |value: &Value| {
+                show(Entry { name: spec.name, value, help: spec.help, is_comment });
+            };
+            match (spec.option, value) {
+                (Opt::Config | Opt::DumpConfig, _) => show(&Value::Words(Vec::new())),
+                (_, Value::Words(words)) if spec.kind == Kind::Repeated => {
+                    words.iter().for_each(|word| show(&Value::Text(word.clone())));
+                }
+                _ => show(value),
+            }
+        }
+        for (name, &number) in &self.extension_settings {
+            let help = "setting of an extension's functional units";
+            show(Entry { name, value: &Value::Int(number), help, is_comment: false });
+        }
+    }
+
+    fn is_unused_addition(&self, option: Opt) -> bool {
+        option.is_addition() && *self.value(option) == option.default_value()
+    }
+
+    /// The one spelling of a word that has several.
+    fn normal_text(&self, option: Opt, text: &str) -> String {
+        match option {
+            Opt::Predictor if self.choice(option, PredictorKind::NAMES).is_err() => text.into(),
+            Opt::Predictor | Opt::Prefetcher => text.to_ascii_lowercase(),
+            Opt::PredictorUpdate => text.to_ascii_uppercase(),
+            _ if caches::CACHE_OPTIONS.contains(&option) => caches::normalise(text),
+            _ => text.into(),
+        }
+    }
+}
+
+impl Entry<'_> {
+    fn echo(&self, out: &mut String) {
+        let Entry { name, value, help, is_comment } = self;
+        let mark = if *is_comment { "# " } else { "" };
+        _ = writeln!(out, "{mark}{name:16} {value:>12} # {help}");
+    }
+}
+
+/// Serialises as a map from option names to their words, joined by spaces.
+pub struct ModelOptions<'a>(&'a Options);
+
+impl Serialize for ModelOptions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let options = self.0;
+        let mut map = serializer.serialize_map(None)?;
+        // A checkpoint is left out of dumps like a property of the run, but it changes statistics.
+        for spec in TABLE.iter().filter(|s| s.scope == Scope::Model || s.option == Opt::Checkpoint)
+        {
+            match options.value(spec.option) {
+                Value::Unset => {}
+                Value::Text(text) => {
+                    let text = options.normal_text(spec.option, text);
+                    if !spec.option.is_addition() || text != spec.default {
+                        map.serialize_entry(spec.name, &text)?;
+                    }
+                }
+                _ if spec.option == Opt::Extension => {
+                    map.serialize_entry(spec.name, &options.extension_names().join(","))?;
+                }
+                _ if options.is_unused_addition(spec.option) => {}
+                value => map.serialize_entry(spec.name, &format_args!("{value}"))?,
+            }
+        }
+        for (name, number) in options.changed_extension_settings() {
+            map.serialize_entry(name, &format_args!("{number}"))?;
+        }
+        map.end()
+    }
+}
