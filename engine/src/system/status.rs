@@ -1,0 +1,109 @@
+//! What a program may learn about a file. Only its type, permissions and size are the host's.
+
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::Answer;
+use super::descriptors::{Directory, Open};
+use super::kernel::{Kernel, START_TIME, USER_ID};
+use super::paths::Intent;
+use super::record::{self, Field};
+use crate::guest::Memory;
+
+/// C libraries size their buffers by this. Linux reports it for pipes and for most files.
+pub const BLOCK_SIZE: u64 = 4096;
+const DEVICE: u64 = 1;
+const REGULAR_FILE: u64 = 0o100_644;
+const PIPE: u64 = 0o010_600;
+/// Lower numbers stand for the standard streams.
+const FIRST_INODE: u64 = 100;
+
+#[derive(Clone, Copy)]
+pub struct Status {
+    pub inode: u64,
+    pub mode: u64,
+    size: u64,
+}
+
+/// Numbers files in the order in which the program meets them.
+#[derive(Default)]
+pub struct Inodes(FxHashMap<(u64, u64), u64>);
+
+impl Inodes {
+    pub fn status(&mut self, file: &Metadata) -> Status {
+        let next = FIRST_INODE + self.0.len() as u64;
+        Status {
+            inode: *self.0.entry((file.dev(), file.ino())).or_insert(next),
+            mode: file.mode().into(),
+            size: if file.is_dir() { BLOCK_SIZE } else { file.len() },
+        }
+    }
+}
+
+/// Where each system's `stat` keeps its fields, as offset and size.
+pub struct StatLayout {
+    size: usize,
+    /// Device, inode, mode, links, user, group, size, three times, block size, blocks.
+    fields: [(usize, usize); 12],
+}
+
+#[rustfmt::skip]
+impl StatLayout {
+    pub const OSF: Self = Self { size: 80, fields: [
+        (0, 4), (4, 4), (8, 4), (12, 2), (16, 4), (20, 4), (32, 8),
+        (40, 4), (48, 4), (56, 4), (64, 4), (68, 4),
+    ] };
+    pub const ULTRIX: Self = Self { size: 64, fields: [
+        (0, 2), (4, 4), (8, 2), (10, 2), (12, 2), (14, 2), (20, 4),
+        (24, 4), (32, 4), (40, 4), (48, 4), (52, 4),
+    ] };
+    pub const LINUX_64: Self = Self { size: 136, fields: [
+        (0, 8), (8, 8), (40, 4), (56, 4), (44, 4), (48, 4), (24, 8),
+        (64, 8), (80, 8), (96, 8), (52, 4), (32, 8),
+    ] };
+}
+
+impl StatLayout {
+    pub fn store(&self, memory: &mut Memory, address: u64, status: Status) -> Answer {
+        let Status { inode, mode, size } = status;
+        let (time, sectors) = (START_TIME, size.div_ceil(BLOCK_SIZE) * (BLOCK_SIZE / 512));
+        let values =
+            [DEVICE, inode, mode, 1, USER_ID, USER_ID, size, time, time, time, BLOCK_SIZE, sectors];
+        let fields: [Field; 12] =
+            std::array::from_fn(|i| (self.fields[i].0, self.fields[i].1, values[i]));
+        record::store(memory, address, self.size, &fields)
+    }
+
+    /// SimpleScalar overwrites the structure even when the call fails.
+    pub fn store_or_clear(&self, memory: &mut Memory, at: u64, status: Answer<Status>) -> Answer {
+        record::store(memory, at, self.size, &[])?;
+        self.store(memory, at, status?)
+    }
+}
+
+impl Kernel {
+    pub(super) fn status_of_path(&mut self, path: &Path, follows_link: bool) -> Answer<Status> {
+        let host = self.paths.on_host(path, Intent::Read)?;
+        // In a sandbox, a link is how a file was handed in, and its target's name is the host's.
+        let follows_link = follows_link || self.paths.is_sandboxed();
+        let file = if follows_link { host.metadata()? } else { host.symlink_metadata()? };
+        Ok(self.inodes.status(&file))
+    }
+
+    pub(super) fn status_of_descriptor(&mut self, number: u64) -> Answer<Status> {
+        let inode = u64::from(number as u32) % (FIRST_INODE - 1) + 1;
+        Ok(match &mut self.descriptors.get(number)?.borrow_mut().open {
+            Open::File(file) | Open::Directory(Directory { file, .. }) => {
+                self.inodes.status(&file.metadata()?)
+            }
+            Open::Input(input) => Status { inode, mode: REGULAR_FILE, size: input.size()? },
+            Open::Reserved => Status { inode, mode: REGULAR_FILE, size: 0 },
+            Open::Output(_) | Open::PipeReader(_) | Open::PipeWriter(_) => {
+                Status { inode, mode: PIPE, size: 0 }
+            }
+        })
+    }
+}
