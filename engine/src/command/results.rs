@@ -1,0 +1,63 @@
+//! The results of a run, as `-json` writes them.
+
+use std::{fs, io};
+
+use serde::Serialize;
+
+use super::{FAILURE, NAME, VERSION};
+use crate::guest::Ending;
+use crate::options::{ModelOptions, Options};
+use crate::report::Table;
+use crate::run::TierReport;
+
+/// Raised when a field is removed or changes its meaning.
+const FORMAT: u32 = 1;
+
+#[derive(Default, Serialize)]
+pub struct Results {
+    pub isa: Option<&'static str>,
+    /// `None` if the command was not asked to run anything.
+    ending: Option<&'static str>,
+    pub exit_status: u8,
+    pub error: Option<String>,
+    pub statistics: Table,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tiers: Option<TierReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explain: Option<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    simulator: &'a str,
+    version: &'a str,
+    #[serde(flatten)]
+    results: &'a Results,
+    options: ModelOptions<'a>,
+    warnings: Vec<String>,
+}
+
+impl Results {
+    pub fn end(&mut self, ending: &Ending) {
+        match ending {
+            Ending::Exit(status) => (self.ending, self.exit_status) = (Some("exit"), *status),
+            Ending::Limit => self.ending = Some("max_inst"),
+            Ending::Error(error) => self.fail(error.to_string()),
+        }
+    }
+
+    pub fn fail(&mut self, message: String) {
+        (self.ending, self.exit_status, self.error) = (Some("error"), FAILURE, Some(message));
+    }
+
+    pub fn write(&self, path: &str, options: &Options, warnings: Vec<String>) -> io::Result<()> {
+        let (simulator, version, options) = (NAME, VERSION, options.model());
+        let document =
+            Document { format: FORMAT, simulator, version, results: self, options, warnings };
+        let mut text = Vec::with_capacity(8192);
+        serde_json::to_writer(&mut text, &document)?;
+        text.push(b'\n');
+        fs::write(path, text)
+    }
+}
