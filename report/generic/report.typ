@@ -2,7 +2,7 @@
 #import "/shared/paper.typ": *
 #show: paper
 
-#wrappable(study.description)
+#if study.description != "" { wrappable(study.description) }
 
 #if facts.sections.len() > 1 [
   = Summary
@@ -11,7 +11,7 @@
 
 #for section in facts.sections [
   = #wrappable(section.title)
-  #wrappable(section.description)
+  #if section.description != "" { wrappable(section.description) }
 
   #wrappable(section.finding)
 

@@ -15,6 +15,10 @@
   set list(indent: 0.4em, spacing: 0.7em)
   set enum(indent: 0.4em, spacing: 0.7em)
   set heading(numbering: "1.1")
+  show heading: it => block({
+    if it.numbering != none { counter(heading).display(it.numbering) + h(0.7em) }
+    it.body
+  })
   set math.equation(numbering: "(1)")
   set figure(gap: 0.7em)
   show heading: set block(above: 1.5em, below: 0.8em)

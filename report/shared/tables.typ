@@ -18,13 +18,12 @@
 
 #let group-row(columns) = {
   if columns.all(column => column.group == "") { return () }
+  // The rule is placed, not laid out: a full-width block would stretch the columns under it.
+  let rule = place(bottom, dy: 0.33em, line(length: 100%, stroke: light))
   spans(columns).map(((group, _, count)) => table.cell(
     colspan: count,
     align: center + bottom,
-    inset: (bottom: 0pt),
-    if group != "" {
-      block(width: 100%, stroke: (bottom: light), inset: (bottom: 3pt), strong(wrappable(group)))
-    },
+    if group != "" { strong(wrappable(group)) + rule },
   ))
 }
 
@@ -32,11 +31,12 @@
   set par(justify: false, leading: 0.45em)
   set text(number-width: "tabular", hyphenate: false)
   let heading-rows = if columns.any(column => column.group != "") { 2 } else { 1 }
+  let group-starts = spans(columns).map(span => span.at(1)).slice(1)
   table(
     columns: if widths == auto { columns.len() } else { widths },
     align: columns.map(column => if column.numeric { right } else { left }),
     stroke: none,
-    inset: (x: 0.5em, y: 0.33em),
+    inset: (x, _) => (x: 0.5em, y: 0.33em) + if x in group-starts { (left: 1.1em) },
     fill: (_, y) => if y >= heading-rows and rows.at(y - heading-rows).shaded { tint },
     table.header(
       table.hline(stroke: heavy),
@@ -60,7 +60,7 @@
     1.1 * longest-word(column.label),
     ..rows.map(row => longest-word(row.cells.at(index))),
   )))
-  let ems = 0.48 * letters.sum() + columns.len()
+  let ems = 0.48 * letters.sum() + columns.len() + 0.6 * spans(columns).len()
   calc.max(5pt, calc.min(size, 165mm / ems))
 }
 

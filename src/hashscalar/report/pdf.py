@@ -33,15 +33,26 @@ def typeset(report: Report, study: dict[str, Any]) -> bytes:
         for name, svg in report.figures.items():
             (root / "figures" / f"{name}.svg").write_bytes(svg)
         try:
-            return typst.compile(
-                root / "main.typ",
-                root=root,
-                font_paths=[Path(matplotlib.get_data_path()) / "fonts" / "ttf"],
-                ignore_system_fonts=True,
-            )
+            return typst.compile(root / "main.typ", root=root, font_paths=_fonts())
         except typst.TypstError as error:
             message = f"{report.template} does not compile:\n{error.diagnostic}"
             raise UserError(message) from error
+
+
+def to_png(svg: bytes) -> bytes:
+    """A figure as a picture, for pages that cannot rely on the reader's fonts."""
+    source = (
+        b"#set page(width: auto, height: auto, margin: 4pt, fill: white)\n"
+        b"#image(bytes(sys.inputs.svg))"
+    )
+    inputs = {"svg": svg.decode()}
+    return typst.compile(source, format="png", ppi=220, sys_inputs=inputs, font_paths=_fonts())
+
+
+def _fonts() -> typst.Fonts:
+    """Typst's own fonts and the one that matplotlib measured the plots' text in."""
+    plot_fonts = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+    return typst.Fonts(include_system_fonts=False, font_paths=[plot_fonts])
 
 
 def _python_value(number: Any) -> Any:

@@ -108,7 +108,8 @@ class Chart:
             if self.reference is not None:
                 axes.axhline(self.reference, color=INK, linewidth=0.6)
             self._label_categories(axes, categories)
-            axes.set_xlim(-0.5, len(categories) - 0.5)
+            side = 0.5 if len(categories) > 1 else 1.5
+            axes.set_xlim(-side, len(categories) - 1 + side)
             _scale_values(axes, self.log)
             low, high = axes.yaxis.get_data_interval()
             if not self.share_y and 0 <= high - low < self.least_span:
@@ -132,6 +133,7 @@ class Chart:
         cells = [(row, column) for row in rows for column in columns]
         across = len(columns) if self.row else min(len(columns), _PANELS_ACROSS)
         down = -(-len(cells) // across)
+        across = -(-len(cells) // down)
         figure = new_figure(down * self.panel_inches + 0.7)
         grid = figure.subplots(
             down, across, sharex=self.share_x, sharey=share_y, squeeze=False

@@ -1,9 +1,11 @@
 """Chooses a study's template, runs its analysis and writes every output."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from hashscalar.analyse import MissingRuns, Results
+from hashscalar.errors import UserError
 from hashscalar.files import write_atomically
 from hashscalar.report import generic
 from hashscalar.report.document import Report
@@ -13,7 +15,7 @@ from hashscalar.report.pdf import typeset
 from hashscalar.report.provenance import describe_study
 from hashscalar.report.style import plot_style
 from hashscalar.report.templates import find_template, load_analysis
-from hashscalar.report.text_files import checked_name, to_csv
+from hashscalar.text_files import to_csv
 
 
 def write_report(folder: Path) -> None:
@@ -23,6 +25,8 @@ def write_report(folder: Path) -> None:
         report, set_aside = _analyse(results)
     study = describe_study(results, report) | {"set_aside": set_aside}
     tables = generic.experiment_tables(results) | report.tables
+    for name in (*tables, *report.figures):
+        _check_name(name)
     pdf = typeset(report, study)
     _replace_files(folder / "tables", ".csv", {name: to_csv(t) for name, t in tables.items()})
     _replace_files(folder / "figures", ".svg", report.figures)
@@ -56,10 +60,19 @@ def _generic_report(results: Results, template: Path) -> Report:
     return report
 
 
+def _check_name(name: str) -> None:
+    """A table's or figure's name must not be able to leave its folder."""
+    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]*", name):
+        raise UserError(
+            f"the report template names a table or figure {name!r}. "
+            "Use only letters, digits, '-', '_' and '.'"
+        )
+
+
 def _replace_files(folder: Path, suffix: str, contents: Mapping[str, bytes]) -> None:
     """Also removes what an earlier version of the study left, which would pass for a result."""
     folder.mkdir(exist_ok=True)
-    paths = {folder / (checked_name(name) + suffix): data for name, data in contents.items()}
+    paths = {folder / (name + suffix): data for name, data in contents.items()}
     for stale in set(folder.glob(f"*{suffix}")) - set(paths):
         stale.unlink(missing_ok=True)
     for path, data in paths.items():

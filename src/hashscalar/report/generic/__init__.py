@@ -12,7 +12,7 @@ from hashscalar.report.formats import counted, listing, plain
 from hashscalar.report.generic import charts, fronts, tables
 from hashscalar.report.generic.labels import label, point_name, setting_text
 from hashscalar.report.generic.section import Section
-from hashscalar.report.text_files import file_stem
+from hashscalar.text_files import file_stem
 
 
 def experiment_tables(results: Results) -> dict[str, pd.DataFrame]:

@@ -45,7 +45,8 @@ def _add_trade_off(section: Section, machines: pd.DataFrame, names: list[str]) -
     places = pd.RangeIndex(len(front))
     shown = front[(places % step == 0) | (places == len(front) - 1) | front["knee"].to_numpy()]
     part = f" ({len(shown)} of its {len(front):,} machines)" if len(shown) < len(front) else ""
-    _add_machines(section, shown, f"The front{part}, with the knee in bold.")
+    files = f"fronts/{section.stem}/ has each as a sim-outorder configuration file."
+    _add_machines(section, shown, f"The front{part}, with the knee in bold. {files}")
     section.report.tables[f"{section.stem}.front"] = front.drop(columns="on_front")
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from hashscalar.analyse.experiment import Experiment
 from hashscalar.report.document import Column, Report
-from hashscalar.report.text_files import file_stem
+from hashscalar.text_files import file_stem
 
 
 @dataclass

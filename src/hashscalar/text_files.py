@@ -5,8 +5,6 @@ import re
 
 import pandas as pd
 
-from hashscalar.errors import UserError
-
 _LONGEST_STEM = 60
 _FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"
 
@@ -20,20 +18,13 @@ def file_stem(name: str) -> str:
     return f"{plain}-{digest}".lstrip("-")
 
 
-def checked_name(name: str) -> str:
-    """A table's or figure's name, which must not be able to leave its folder."""
-    if not re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_.-]*", name):
-        raise UserError(
-            f"the report template names a table or figure {name!r}. "
-            "Use only letters, digits, '-', '_' and '.'"
-        )
-    return name
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return pd.DataFrame({_as_text(str(name)): _as_cells(table[name]) for name in table.columns})
 
 
 def to_csv(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = pd.DataFrame({_as_text(str(name)): _as_cells(table[name]) for name in table.columns})
-    return safe.to_csv(index=False, lineterminator="\n", float_format="%.12g").encode()
+    return as_text(table).to_csv(index=False, lineterminator="\n", float_format="%.12g").encode()
 
 
 def _as_cells(column: pd.Series) -> pd.Series:
