@@ -66,7 +66,7 @@ rule simulate:
     """Simulate one batch of points into the shared run records."""
     input:
         built=rules.build.output.receipt,
-        batch=f"{WORK}/batch-{{batch}}.json",
+        batch=f"{WORK}/batch-{{batch}}.pickle",
     output:
         receipt=touch(f"{WORK}/batch-{{batch}}.done"),
     resources:

@@ -1,5 +1,6 @@
 """The table of runs: a row for each experiment, workload and point."""
 
+import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -14,11 +15,14 @@ from hashscalar.files import replacing
 from hashscalar.plan.planner import Plan
 from hashscalar.plan.rows import Row, Run
 from hashscalar.plan.runs import command_text
+from hashscalar.text_files import as_text
 
 _IDENTITY = ("experiment", "workload", "isa", "opt", "point", "varied", "status")
 _METRICS = ("speedup", "baseline_cycles", "amat", "amat_eq1", "input_bytes", "cycles_per_byte")
 _COMMAND = ("options", "program", "args", "stdin")
-_WHOLE_METRICS = ("baseline_cycles", "input_bytes")
+_RATIO = re.compile(
+    r"^(speedup|amat|avg_)|_(per_byte|rate|rate\.PP|occupancy|latency|IPC|CPI|BW|IPB)$|[qu]_full$"
+)
 
 _DECIMALS = 6
 # Rows are Python objects only this many at a time, which bounds the memory of a big study.
@@ -143,11 +147,10 @@ def _merged_order(layouts: Iterable[Sequence[str]]) -> list[str]:
 
 
 def _number_column(name: str, values: Any) -> "pd.Series[Any]":
-    """Counts are integers. The type comes from the values, as both simulators give the same."""
+    """Counts are integers, even those that sim-outorder prints with decimals."""
     missing = np.isnan(values)
     known = values[~missing]
-    may_be_whole = name in _WHOLE_METRICS or name not in _METRICS
-    if not (may_be_whole and known.size and (known == np.floor(known)).all()):
+    if _RATIO.search(name) or not known.size or (known != np.floor(known)).any():
         return pd.Series(values, copy=False)
     whole = np.where(missing, 0, values).astype(np.int64)
     return pd.Series(pd.arrays.IntegerArray(whole, missing) if missing.any() else whole, copy=False)
@@ -165,14 +168,15 @@ def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
 def write_tables(runs: pd.DataFrame, folder: Path) -> None:
     with replacing(folder / "runs.parquet") as partial, partial.open("wb") as stream:
         runs.to_parquet(stream, index=False)
-    # A spreadsheet would run a name such as =SUM(...). The command columns must stay as they are.
-    names = [n for n in runs.columns if n not in _COMMAND and pd.api.types.is_string_dtype(runs[n])]
-    inert = {name: runs[name].str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True) for name in names}
-    inert["args"] = runs["args"].str.replace(r"^([=+@]\S*)", _quoted, regex=True)
-    with replacing(folder / "runs.csv") as partial:
-        runs.assign(**inert).to_csv(partial, index=False, lineterminator="\n", compression=None)
+    with replacing(folder / "runs.csv") as partial, partial.open("wb") as stream:
+        for start in range(0, max(1, len(runs)), _CHUNK):
+            chunk = runs.iloc[start : start + _CHUNK]
+            # The command's words must stay as a shell needs them, so they take no apostrophe.
+            commands = {name: chunk[name].map(_inert_words) for name in _COMMAND}
+            safe = as_text(chunk).assign(**commands)
+            safe.to_csv(stream, header=not start, index=False, lineterminator="\n")
 
 
-def _quoted(word: Any) -> str:
-    """The same word to a shell, and text to a spreadsheet."""
-    return f"'{word[1]}'"
+def _inert_words(words: str) -> str:
+    """The same words to a shell, and no formula to a spreadsheet."""
+    return re.sub(r"^([=+@]\S*)", r"'\1'", words)

@@ -49,13 +49,6 @@ class Guest(NamedTuple):
         ]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
-    @classmethod
-    def from_json(cls, fields: list[object]) -> "Guest":
-        guest = cls._make(fields)
-        return guest._replace(
-            simulator=Simulator._make(guest.simulator), limits=Limits._make(guest.limits)
-        )
-
 
 def run_key(guest_key: str, options: Options) -> str:
     text = "\n".join([guest_key, *map(" ".join, options)])

@@ -1,6 +1,6 @@
 """Simulating many runs in one process, each at most once."""
 
-import json
+import pickle
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -51,27 +51,18 @@ class Runner:
 
 
 def write_batch(path: Path, store: Path, runs: Sequence[tuple[Guest, Options]]) -> None:
-    numbers: dict[int, int] = {}
-    guests: list[Guest] = []
-    for guest, _ in runs:
-        if id(guest) not in numbers:
-            numbers[id(guest)] = len(guests)
-            guests.append(guest)
-    listed = [(numbers[id(guest)], options) for guest, options in runs]
-    content = {"store": str(store), "guests": guests, "runs": listed}
-    write_atomically(path, json.dumps(content).encode())
+    write_atomically(path, pickle.dumps((store, runs)))
 
 
 def run_batch(path: Path) -> None:
-    content = json.loads(path.read_bytes())
-    guests = [Guest.from_json(fields) for fields in content["guests"]]
+    store, runs = pickle.loads(path.read_bytes())
+    tally = Tally(path.with_suffix(".progress"))
     with Nursery() as nursery:
-        runner = Runner(Path(content["store"]), nursery)
-        tally = Tally(path.with_suffix(".progress"))
-        for number, options in content["runs"]:
-            runner.ensure(guests[number], tuple(map(tuple, options)))
+        runner = Runner(store, nursery)
+        for guest, options in runs:
+            runner.ensure(guest, options)
             tally.add(1)
-        tally.publish()
+    tally.publish()
 
 
 class Tally:

@@ -59,21 +59,16 @@ def adapt(work: Work, threads: str) -> None:
 
 
 def collect(work: Work) -> None:
-    import shutil
-
     from hashscalar.collect.summary import summarise
     from hashscalar.collect.table import TableMaker, write_tables
+    from hashscalar.search import write_fronts
 
     plan: Plan = _load(work.adapted_plan if work.adapted_plan.exists() else work.plan)
     maker = TableMaker(plan)
     runs = maker.table(plan.rows)
     summary = summarise(plan, runs, maker.failed_baselines)
     write_tables(runs, work.results)
-    shutil.rmtree(work.results / "fronts", ignore_errors=True)
-    if ranked := [e for e in summary["experiments"] if e["minimise"] or e["maximise"]]:
-        from hashscalar.search import write_fronts
-
-        write_fronts(work.results, runs, ranked)
+    write_fronts(work.results, runs, summary["experiments"])
     text = json.dumps(summary, indent=1, ensure_ascii=False)
     write_atomically(work.results / "study.json", f"{text}\n".encode())
 

@@ -24,7 +24,7 @@ class Work:
         self.adapted_keys = self.folder / "adapted.json"
 
     def batch(self, number: int | str) -> Path:
-        return self.folder / f"batch-{number}.json"
+        return self.folder / f"batch-{number}.pickle"
 
     def read_manifest(self) -> dict[str, Any]:
         """Empty unless planning got to its end."""

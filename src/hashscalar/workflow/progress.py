@@ -1,6 +1,7 @@
 """What the user sees while a study runs, and when it is done."""
 
 import json
+import logging
 import sys
 import threading
 import time
@@ -12,6 +13,11 @@ from hashscalar.workflow.layout import Work
 
 _TERMINAL_SECONDS = 0.25
 _LOG_SECONDS = 5
+_ROUTINE = (
+    *("Assuming unrestricted", "Building DAG", "Using shell", "Select jobs", "Execute "),
+    *("Touching output", "Complete log", "Elapsed time", "Shutting down", "Exiting because"),
+    *("RuleException:\nCalledProcessError", "Removing output files", "WorkflowError:\nAt least"),
+)
 
 
 class Progress(threading.Thread):
@@ -21,24 +27,23 @@ class Progress(threading.Thread):
         super().__init__(daemon=True)
         works = map(Work, studies)
         self._works = [work for work in works if not (work.folder / "collected").exists()]
+        self._totals: dict[Work, int] = {}
         self._stopping = threading.Event()
         self._is_terminal = sys.stderr.isatty()
 
     def run(self) -> None:
-        total = 0
         for work in self._works:
             manifest = work.read_manifest()
-            total += manifest["pending"] + manifest["adaptive_rows"]
+            self._totals[work] = manifest["pending"] + manifest["adaptive_rows"]
             later = manifest["adaptive_rows"]
             chosen = f", then up to {later:,} chosen from the results" if later else ""
             counts = f"{manifest['pending']:,} points to simulate{chosen}"
             _say(f"{work.results.name}: {counts}; {manifest['cached']:,} cached.")
+        total = sum(self._totals.values())
         first: tuple[float, int] | None = None
         shown_at, done = time.monotonic(), 0
         while total and not self._stopping.wait(_TERMINAL_SECONDS):
             now, done = time.monotonic(), min(total, self._done())
-            if all((work.folder / "adapted").exists() for work in self._works):
-                done = total
             if done == total:
                 break
             first = first or ((now, done) if done else None)
@@ -56,6 +61,10 @@ class Progress(threading.Thread):
     def _done(self) -> int:
         done = 0
         for work in self._works:
+            if (work.folder / "adapted").exists():
+                # A search may stop short of its budget.
+                done += self._totals[work]
+                continue
             for tally in work.folder.glob("*.progress"):
                 with suppress(FileNotFoundError):
                     done += tally.stat().st_size
@@ -76,6 +85,13 @@ def _time_left(first: tuple[float, int] | None, now: float, done: int, total: in
         return "estimating the time left"
     rate = (done - first[1]) / (now - first[0])
     return f"about {format_duration((total - done) / rate)} left"
+
+
+def hide_routine_messages() -> None:
+    """Snakemake's notes on each job would bury the progress line. A failed job speaks for itself."""
+    logging.getLogger("snakemake.logging").addFilter(
+        lambda record: not str(record.msg).startswith(_ROUTINE)
+    )
 
 
 def _say(text: str) -> None:

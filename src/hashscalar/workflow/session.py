@@ -11,7 +11,7 @@ from typing import Any
 from hashscalar.errors import UserError, suggest
 from hashscalar.workflow.command import CHOICE_VARIABLE
 from hashscalar.workflow.layout import Work
-from hashscalar.workflow.progress import Progress, announce
+from hashscalar.workflow.progress import Progress, announce, hide_routine_messages
 
 _CONFIG_KEYS = ("study", "simulator", "batch_seconds")
 # Estimates can be well out, and a cluster kills a job that overruns.
@@ -34,6 +34,7 @@ class Session:
             self.studies = self._prepare({**config, **json.loads(os.getenv(CHOICE_VARIABLE, "{}"))})
         except (UserError, OSError) as error:
             sys.exit(f"error: {error}")
+        hide_routine_messages()
         self._progress = Progress(self.studies)
 
     def start(self) -> None:
