@@ -43,7 +43,9 @@ def _read_header(path: Path) -> bytes:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as stream:
             return stream.read(_HEADER_BYTES)
     except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+        raise UserError(
+            f"Cannot read {path}: {getattr(error, 'strerror', None) or error}."
+        ) from None
 
 
 def read_format(path: Path) -> tuple[Format, str]:

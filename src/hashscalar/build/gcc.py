@@ -28,6 +28,21 @@ class CompileError(UserError):
         self.output = output
 
 
+def hashsrc() -> Path:
+    """The folder of shipped C."""
+    return resources.data_root() / "hashsrc"
+
+
+def shipped_flags() -> list[str]:
+    """For every build: our headers, and no trace in the binary of where they are installed."""
+    return ["-isystem", str(hashsrc() / "include"), f"-ffile-prefix-map={hashsrc()}=hashsrc"]
+
+
+def portable(words: Iterable[str]) -> list[str]:
+    """The words as a key holds them: the same wherever this package is installed."""
+    return [word.replace(str(hashsrc()), "<hashsrc>") for word in words]
+
+
 def _command(isa: str, tool: str) -> tuple[str, dict[str, str]]:
     if isa != HOST:
         compiler = resources.cross_compiler(isa)

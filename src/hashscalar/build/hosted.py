@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from hashscalar.build.gcc import HOST
+from hashscalar.build.gcc import HOST, shipped_flags
 
 
 def gcc_arguments(isa: str, words: Sequence[str]) -> list[str]:
     """The user's flags and files, between our defaults and what must hold."""
+    words = [*words, *shipped_flags()]
     if isa == HOST:
         # Arithmetic as on the targets: signed characters, and no fused multiply-add.
         return ["-fsigned-char", "-ffp-contract=off", *words, "-lm"]

@@ -5,6 +5,8 @@ seconds. Reading the `#include` lines instead, whatever conditions they are unde
 files rather than too few. System headers are covered by the compiler's identity.
 """
 
+# ruff: noqa: PTH113, PTH118 - Path.is_file raises on the long names that a flag can hold
+
 import hashlib
 import os
 import re
@@ -83,7 +85,7 @@ def input_checksums(
                 continue
             seen.add(real)
             contents = Path(path).read_bytes()
-            checksums.append((f"{place}:{os.path.basename(name)}", _checksum(contents)))
+            checksums.append((f"{place}:{Path(name).name}", _checksum(contents)))
             if not name.endswith(_COMPILED):
                 names, has_computed = _scan(contents)
                 wanted += [(included, Path(path).parent) for included in names]

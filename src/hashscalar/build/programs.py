@@ -15,7 +15,7 @@ from hashscalar.files import file_sha256
 
 
 class _Recipe:
-    """Sources are named relative to the program's folder, so that `__FILE__` is too."""
+    """A user's sources are named relative to the program's folder, so that `__FILE__` is too."""
 
     def __init__(self, program: Program, isa: str, opt: str) -> None:
         self._isa = isa
@@ -25,6 +25,8 @@ class _Recipe:
         self._is_hosted = isa == gcc.HOST or program.format(isa) == "elf"
 
     def _relative(self, source: Path) -> str:
+        if source.is_relative_to(gcc.hashsrc()):
+            return str(source)
         name = os.path.relpath(source.parent.resolve() / source.name, self._folder.resolve())
         return f"./{name}" if name.startswith(("-", "@")) else name
 
@@ -38,7 +40,7 @@ class _Recipe:
             flags = hosted.gcc_arguments(self._isa, self._flags)
             inputs = [input_checksums(self._isa, s, flags, self._folder) for s in self._sources]
             tools = gcc.compiler_identity(self._isa), gcc.library_identity(self._isa)
-            return key_of(self._isa, self._sources, flags, inputs, tools)
+            return key_of(self._isa, gcc.portable([*self._sources, *flags]), inputs, tools)
         linker = sort_words(self._flags).linker
         libraries = input_checksums(self._isa, "", linker, self._folder)
         return key_of([unit.key() for unit in self._units()], linker, libraries)

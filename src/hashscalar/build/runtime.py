@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hashscalar import resources
 from hashscalar.build import alpha, gcc, pisa
 from hashscalar.build.assembly import weaken
 from hashscalar.build.ecoff import write_ecoff
@@ -32,7 +31,7 @@ _UNPLACED = re.compile(r"unplaced orphan section `([^']+)'")
 
 
 def _folder() -> Path:
-    return resources.data_root() / "hashsrc" / "runtime"
+    return gcc.hashsrc() / "runtime"
 
 
 @cache
@@ -45,7 +44,7 @@ def identity() -> str:
 def target_flags(isa: str) -> list[str]:
     """They follow the user's flags, and so override any that would break the conversion."""
     headers = ["-nostdinc", "-isystem", str(_folder() / "include"), "-iwithprefix", "include"]
-    return [*_TARGETS[isa].COMPILER_FLAGS, *_FIXED_FLAGS, *headers]
+    return [*_TARGETS[isa].COMPILER_FLAGS, *_FIXED_FLAGS, *gcc.shipped_flags(), *headers]
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ class Unit:
         flags = [*self.flags, *target_flags(self.isa)]
         inputs = input_checksums(self.isa, self.source, flags, self.folder)
         tools = gcc.compiler_identity(self.isa), identity()
-        return key_of(self.isa, self.source, self.flags, self.weak, inputs, tools)
+        return key_of(self.isa, gcc.portable([self.source, *self.flags]), self.weak, inputs, tools)
 
     def stored(self, store: Path) -> Path:
         """The object file, shared by all the programs that have this unit."""
@@ -116,9 +115,7 @@ def _whole_library_hint() -> str:
 
 def _explain_missing_header(error: gcc.CompileError) -> UserError:
     if missing := re.search(r"#\s*include\s*(<[^>]+>)\n.*\ncompilation terminated", error.output):
-        return UserError(
-            f"{error}\nThe small runtime has no {missing[1]}. {_whole_library_hint()}"
-        )
+        return UserError(f"{error}\nThe small runtime has no {missing[1]}. {_whole_library_hint()}")
     return error
 
 

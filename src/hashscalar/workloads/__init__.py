@@ -1,0 +1,18 @@
+"""What can be run, on which input, and what it must print."""
+
+from hashscalar.workloads.expected import expected_output
+from hashscalar.workloads.inputs import Input, resolve_input
+from hashscalar.workloads.load import load_workload, workload_names
+from hashscalar.workloads.spec import InputSpec, WorkloadSpec
+from hashscalar.workloads.workload import Workload
+
+__all__ = [
+    "Input",
+    "InputSpec",
+    "Workload",
+    "WorkloadSpec",
+    "expected_output",
+    "load_workload",
+    "resolve_input",
+    "workload_names",
+]

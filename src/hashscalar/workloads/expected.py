@@ -1,0 +1,100 @@
+"""The output that a run must give, found without the simulator or the cross compilers."""
+
+import resource
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hashscalar.build import HOST, build
+from hashscalar.build.store import keep, key_of
+from hashscalar.errors import UserError
+from hashscalar.files import file_sha256
+from hashscalar.workloads import digests
+from hashscalar.workloads.workload import Workload
+
+NATIVE_SECONDS = 60
+NATIVE_OUTPUT_BYTES = 256 << 20
+
+
+def _digest_lines(workload: Workload, hash_name: str, stdin: Path) -> bytes:
+    lanes = workload.lanes or 1
+    data = stdin.read_bytes()
+    if workload.repeat_block is not None:
+        data = data[: digests.HASHES[hash_name].block_bytes * lanes] * workload.repeat_block
+    data += bytes(-len(data) % lanes)
+    digest = digests.HASHES[hash_name].digest
+    return "".join(f"{digest(data[lane::lanes]).hex()}\n" for lane in range(lanes)).encode()
+
+
+def _run_natively(workload: Workload, program: Path) -> bytes:
+    with TemporaryDirectory(prefix="hashscalar-") as scratch:
+        folder, output = Path(scratch, "run"), Path(scratch, "output")
+        folder.mkdir()
+        for name, source in workload.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, folder / name)
+        with (workload.stdin or Path("/dev/null")).open("rb") as stdin, output.open("wb") as stdout:
+            child = subprocess.Popen(
+                [workload.program_name, *workload.args],
+                executable=program.absolute(),
+                cwd=folder,
+                env=workload.env,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=subprocess.DEVNULL,
+            )
+        if problem := _wait(child, workload.exit_status):
+            raise UserError(
+                f"workload '{workload.name}': built for this machine, it {problem}. "
+                "Mend it, or use `expect: {file: PATH}` instead of `native`."
+            )
+        return output.read_bytes()
+
+
+def _wait(child: "subprocess.Popen[bytes]", wanted_status: int) -> str | None:
+    """What went wrong, if anything did."""
+
+    try:
+        # The limit on CPU time also ends it if this process is killed first.
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (NATIVE_SECONDS + 1,) * 2)
+        resource.prlimit(child.pid, resource.RLIMIT_FSIZE, (NATIVE_OUTPUT_BYTES,) * 2)
+    except (AttributeError, OSError):
+        pass  # not Linux, or it has ended already
+    try:
+        status = child.wait(NATIVE_SECONDS)
+    except subprocess.TimeoutExpired:
+        return f"ran for more than {NATIVE_SECONDS} s"
+    finally:
+        child.kill()
+        child.wait()
+    if status < 0:
+        return f"was stopped ({signal.strsignal(-status)})"
+    if status != wanted_status:
+        return f"exited with status {status}, and its `exit_status` is {wanted_status}"
+    return None
+
+
+def expected_output(workload: Workload, store: Path) -> bytes | None:
+    """The exact standard output, for every ISA and level. None if there is nothing to check."""
+    expect, stdin = workload.expect, workload.stdin
+    if expect is None or workload.measure is not None:
+        return None
+    if expect.text is not None:
+        return expect.text.encode()
+    if expect.file is not None:
+        return Path(expect.file).read_bytes()
+
+    run = workload.args, stdin and file_sha256(stdin)
+    if (hash_name := expect.hash) is not None and stdin:
+        key = key_of(hash_name, workload.lanes, run, file_sha256(Path(digests.__file__)))
+        path = keep(store / key / "expected", lambda: _digest_lines(workload, hash_name, stdin))
+    else:
+        # Flags that choose a processor mean nothing, or something else, to this machine's gcc.
+        flags = tuple(flag for flag in workload.flags if not flag.startswith("-m"))
+        program = build(workload.model_copy(update={"flags": flags}), HOST, "O1", store)
+        files = {name: file_sha256(path) for name, path in workload.files.items()}
+        key = key_of(program.parent.name, run, files, workload.env, workload.exit_status)
+        path = keep(store / key / "expected", lambda: _run_natively(workload, program))
+    return path.read_bytes()

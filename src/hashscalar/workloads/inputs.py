@@ -1,0 +1,83 @@
+"""A study's `input`: a corpus or a file, or the start of one."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hashscalar.build.store import keep
+from hashscalar.errors import UserError, suggest
+from hashscalar.units import format_size
+from hashscalar.workloads import corpora
+from hashscalar.workloads.spec import InputSpec, validated
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    path: Path
+    size: int
+    sha256: str
+    repeat_block: int | None = None
+
+
+def find_name(text: str, names: Iterable[str]) -> str | None:
+    """The name that `text` spells, in any case and punctuation: SHA-1 is sha1."""
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\s_\-\u2010-\u2013]", "", name.lower())
+
+    return next((name for name in names if letters(name) == letters(text)), None)
+
+
+def locate(text: str, base: Path) -> Path:
+    return Path.home() / text[2:] if text.startswith("~/") else base.absolute() / text
+
+
+def existing_file(text: str, base: Path, what: str) -> Path:
+    path = locate(text, base)
+    if path.is_dir():
+        raise UserError(f"The {what} '{text}' is a folder. Name a file.")
+    if not path.is_file():
+        raise UserError(f"Cannot find the {what} '{text}'. Paths start from {base.absolute()}.")
+    if not os.access(path, os.R_OK):
+        raise UserError(f"Cannot read the {what} {path}. Check its permissions.")
+    return path.parent.resolve() / path.name
+
+
+def _spec_of(text: str, base: Path) -> InputSpec:
+    if find_name(text, corpora.corpus_names()):
+        return InputSpec(corpus=text)
+    if re.fullmatch(r"\w+", text) and not (base / text).exists():
+        hint = suggest(text, corpora.corpus_names())
+        raise UserError(f"The input '{text}' is neither a corpus nor a file. {hint}")
+    return InputSpec(file=text)
+
+
+def resolve_input(entry: str | Mapping[str, Any] | InputSpec, base: Path, store: Path) -> Input:
+    """Copies the bytes into `store`, where they stay the same while a study runs."""
+    spec = _spec_of(entry, base) if isinstance(entry, str) else validated(InputSpec, entry, "input")
+    if spec.file is not None:
+        source = existing_file(spec.file, base, "input")
+        name = source.name
+    elif corpus := find_name(spec.corpus or "", corpora.corpus_names()):
+        source, name = corpora.fetch_corpus(corpus), corpus
+    else:
+        hint = suggest(spec.corpus or "", corpora.corpus_names())
+        raise UserError(f"Unknown corpus '{spec.corpus}'. {hint} For your own, use `file`.")
+
+    if spec.bytes is not None:
+        if spec.bytes > (available := source.stat().st_size):
+            raise UserError(f"{name} has only {available:,} bytes, not {spec.bytes:,}. Take fewer.")
+        name += f"-{format_size(spec.bytes)}"
+    with source.open("rb") as stream:
+        contents = stream.read(spec.bytes)
+    sha256 = hashlib.sha256(contents).hexdigest()
+    # One file name for all, so that equal bytes are stored once and no name needs escaping.
+    path = keep(store.absolute() / sha256[:16] / "input", lambda: contents)
+    if spec.repeat_block is not None:
+        name += f"-block-x{spec.repeat_block}"
+    return Input(name, path, len(contents), sha256, spec.repeat_block)

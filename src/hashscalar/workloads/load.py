@@ -1,0 +1,242 @@
+"""From a workload's name or definition to a checked `Workload`."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import yaml
+
+from hashscalar import resources
+from hashscalar.build import ISAS, inspect
+from hashscalar.build.gcc import hashsrc
+from hashscalar.errors import UserError, suggest
+from hashscalar.workloads.digests import HASHES
+from hashscalar.workloads.inputs import Input, existing_file, find_name, locate
+from hashscalar.workloads.spec import ExpectSpec, WorkloadSpec, validated
+from hashscalar.workloads.workload import Workload
+
+_SOURCE_SUFFIXES = (".c", ".S", ".s", ".o", ".a")
+_SKELETON = ("hash.c", "main.c")
+
+
+def _shipped_folder() -> Path:
+    return resources.data_root() / "workloads"
+
+
+@cache
+def _shipped() -> dict[str, Any]:
+    definitions: dict[str, Any] = {}
+    for file in sorted(_shipped_folder().glob("*.yaml")):
+        for name, definition in yaml.safe_load(file.read_bytes()).items():
+            if definitions.setdefault(name, definition) is not definition:
+                raise UserError(f"{file}: another file there defines '{name}' too. Rename one.")
+    return definitions
+
+
+def workload_names() -> list[str]:
+    return list(_shipped())
+
+
+def _shipped_spec(text: str) -> WorkloadSpec:
+    if (name := find_name(text, _shipped())) is None:
+        key = "sources" if text.endswith(_SOURCE_SUFFIXES) else "binary"
+        own = f"For a program of your own, write {{{key}: {text}}}."
+        hint = own if "." in text or "/" in text else suggest(text, _shipped())
+        raise UserError(f"Unknown workload '{text}'. {hint}")
+    spec = validated(WorkloadSpec, {**_shipped()[name], "name": name}, f"workload {name}")
+    return _inherit(_anchored(spec, _shipped_folder()))
+
+
+def _anchored(spec: WorkloadSpec, base: Path) -> WorkloadSpec:
+    """With absolute paths, which another file's workload can inherit."""
+
+    def file(text: str | None, what: str) -> str | None:
+        return None if text is None else str(existing_file(text, base, what))
+
+    changes = {
+        "sources": [file(source, "source file") for source in spec.sources],
+        "hash_source": file(spec.hash_source, "source file"),
+        "binary": file(spec.binary, "binary"),
+        "stdin": file(spec.stdin, "standard input"),
+        "files": _declared_files(spec.files, base),
+    }
+    if spec.expect and spec.expect.file is not None:
+        changes["expect"] = ExpectSpec(file=file(spec.expect.file, "expected output"))
+    return spec.model_copy(update={k: v for k, v in changes.items() if k in spec.model_fields_set})
+
+
+def _inherit(spec: WorkloadSpec) -> WorkloadSpec:
+    if spec.like is None:
+        return spec
+    parent = _shipped_spec(spec.like)
+    own = {key: getattr(spec, key) for key in spec.model_fields_set - {"like"}}
+    title = spec.title or (parent.title if spec.name in ("", parent.name) else "")
+    return parent.model_copy(update={**own, "title": title, "flags": parent.flags + spec.flags})
+
+
+def _declared_files(files: list[str] | dict[str, str], base: Path) -> dict[str, str]:
+    """A listed file keeps its path if that leads down from `base`, and else only its name."""
+
+    def stays_inside(name: str) -> bool:
+        return not name.startswith(("/", "~")) and ".." not in PurePosixPath(name).parts
+
+    pairs = (
+        files.items()
+        if isinstance(files, dict)
+        else [(text if stays_inside(text) else Path(text).name, text) for text in files]
+    )
+    found: dict[str, str] = {}
+    for name, text in pairs:
+        if not stays_inside(name) or "\0" in name or not PurePosixPath(name).parts:
+            raise UserError(f"files: '{name}' is not a name inside the run's folder. Choose one.")
+        folder = locate(text, base)
+        if folder.is_dir():
+            paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+            members = {PurePosixPath(name, path.relative_to(folder)): path for path in paths}
+        else:
+            members = {PurePosixPath(name): existing_file(text, base, "file")}
+        for member, path in members.items():
+            if found.setdefault(str(member), str(path)) != str(path):
+                raise UserError(f"files: two are called '{member}'. Use `name: path` pairs.")
+    return found
+
+
+def _program_name(name: str) -> str:
+    """Safe as a file name, and as the word that ends the simulator's options."""
+    return re.sub(r"[^A-Za-z0-9_.+-]", "_", name).lstrip(".-")[-100:] or "program"
+
+
+def _ready_made(spec: WorkloadSpec, binary: Path) -> dict[str, Any]:
+    for key in ("sources", "hash_source", "flags", "ecoff"):
+        if getattr(spec, key):
+            raise UserError(f"`binary` is not compiled, so it cannot have `{key}`. Remove one.")
+    if spec.expect and spec.expect.native:
+        raise UserError("`expect: native` needs `sources`. Use `expect: {file: PATH}`.")
+    facts = inspect(binary)
+    if facts.isa not in _isas(spec):
+        raise UserError(f"{binary} is for {facts.isa}. Remove the workload's `isa`.")
+    if facts.format == "eio":
+        for key in ("args", "stdin", "files", "env"):
+            if getattr(spec, key):
+                raise UserError(f"A trace replays what its program read. Remove `{key}`.")
+    return {
+        "binary": binary,
+        "program_name": _program_name(binary.name),
+        "isas": (facts.isa,),
+        "extensions": facts.extensions,
+    }
+
+
+def _compiled(spec: WorkloadSpec, name: str, base: Path) -> dict[str, Any]:
+    sources = [Path(source) for source in (spec.hash_source, *spec.sources) if source]
+    for source in sources:
+        if source.suffix not in _SOURCE_SUFFIXES:
+            raise UserError(
+                f"{source} is not C or assembly. Headers are found by themselves, data goes "
+                "under `files`, and an executable under `binary`."
+            )
+    flags = spec.flags
+    if spec.hash_source:
+        sources += [hashsrc() / name for name in _SKELETON]
+        flags = ["-iquote", str(hashsrc()), *flags]
+    return {
+        "sources": sources,
+        "flags": flags,
+        "folder": base,
+        "ecoff": spec.ecoff if "ecoff" in spec.model_fields_set else bool(spec.hash_source),
+        "program_name": _program_name(name),
+        "isas": _isas(spec),
+        "extensions": sorted({extension.lower() for extension in spec.extensions}),
+    }
+
+
+def _isas(spec: WorkloadSpec) -> tuple[str, ...]:
+    for isa in spec.isa:
+        if isa.lower() not in ISAS:
+            raise UserError(f"Unknown ISA '{isa}'. {suggest(isa, ISAS)}")
+    return tuple(isa for isa in ISAS if not spec.isa or isa in map(str.lower, spec.isa))
+
+
+def _hashing(spec: WorkloadSpec, input: Input | None, size: int | None) -> dict[str, Any]:
+    """What follows from the workload being a known hash."""
+    repeats = None if input is None or spec.stdin else input.repeat_block
+    if spec.expect is None or spec.expect.hash is None:
+        if repeats is not None:
+            raise UserError("`repeat_block` is only for hashes. Give this one another input.")
+        return {}
+    if (name := find_name(spec.expect.hash, HASHES)) is None:
+        raise UserError(f"Unknown hash '{spec.expect.hash}'. {suggest(spec.expect.hash, HASHES)}")
+    if size is None:
+        raise UserError("It has nothing to hash. Add `input: hamlet`, or a file, to the study.")
+    block_bytes, lanes = HASHES[name].block_bytes, spec.expect.lanes
+    fields = {"block_bytes": block_bytes, "lanes": lanes}
+    expect = {"expect": ExpectSpec(hash=name, lanes=lanes)}
+    if spec.hash_source and spec.args:
+        raise UserError(
+            "A hash takes no `args`. To repeat a block, use the input's `repeat_block`."
+        )
+    if repeats is None:
+        return fields | expect
+    if not spec.hash_source:
+        raise UserError("`repeat_block` needs a hash built from `hash_source`.")
+    if size < block_bytes * lanes:
+        raise UserError(f"`repeat_block` needs an input of at least {block_bytes * lanes} bytes.")
+    hashed = repeats * block_bytes * lanes
+    return {
+        **fields,
+        **expect,
+        "args": [str(repeats)],
+        "repeat_block": repeats,
+        "input_bytes": hashed,
+    }
+
+
+def _check_run(workload: Workload) -> None:
+    if any("\0" in word for word in (*workload.args, *workload.flags, *workload.env.values())):
+        raise UserError("Arguments, flags and variables cannot hold a NUL character.")
+    for variable in workload.env:
+        if not re.fullmatch(r"[^=\0]+", variable):
+            raise UserError(f"env: '{variable}' is not a variable's name. Write NAME: VALUE.")
+    if workload.program_name in workload.files:
+        raise UserError(f"files: '{workload.program_name}' is the program's own name. Rename one.")
+
+
+def _resolve(spec: WorkloadSpec, base: Path, input: Input | None) -> Workload:
+    first = spec.binary or spec.hash_source or next(iter(spec.sources), None)
+    if first is None:
+        raise UserError("There is nothing to run. Give `sources`, `binary` or `like`.")
+    name = spec.name or Path(first).name.partition(".")[0] or "program"
+    program = _ready_made(spec, Path(first)) if spec.binary else _compiled(spec, name, base)
+    stdin = Path(spec.stdin) if spec.stdin else input and input.path
+    size = stdin.stat().st_size if stdin else None
+    fields = {
+        **{key: getattr(spec, key) for key in ("args", "env", "skip", "measure", "expect")},
+        "name": name,
+        "title": spec.title or name,
+        "stdin": stdin,
+        "input_bytes": size,
+        "files": spec.files or {},
+        "exit_status": spec.exit_status,
+    }
+    workload = Workload(**{**fields, **program, **_hashing(spec, input, size)})
+    if workload.binary and workload.format(workload.isas[0]) == "eio":
+        return workload.model_copy(update={"stdin": None, "input_bytes": None})
+    _check_run(workload)
+    return workload
+
+
+def load_workload(
+    entry: str | Mapping[str, Any] | WorkloadSpec, base: Path, input: Input | None = None
+) -> Workload:
+    """A shipped workload by name, or one defined in a file in the folder `base`."""
+    base = base.absolute()
+    if isinstance(entry, str):
+        spec = _shipped_spec(entry)
+    else:
+        spec = validated(WorkloadSpec, entry, "workload")
+    try:
+        return _resolve(_inherit(_anchored(spec, base)), base, input)
+    except UserError as error:
+        raise UserError(f"workload '{spec.name}': {error}" if spec.name else str(error)) from None

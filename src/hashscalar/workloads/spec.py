@@ -1,0 +1,154 @@
+"""Workloads and inputs as people write them. Values may arrive as the text that was typed."""
+
+import shlex
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from hashscalar.errors import UserError, suggest
+from hashscalar.units import parse_count, parse_size
+
+MAX_LANES = 64
+
+
+def _text(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _listed(value: Any) -> Any:
+    return [_text(item) for item in (value if isinstance(value, list | tuple) else [value])]
+
+
+def _words(value: Any) -> Any:
+    """A list is taken word for word, and one string is split as a shell would split it."""
+    return shlex.split(value) if isinstance(value, str) else _listed(value)
+
+
+def _files(value: Any) -> Any:
+    return value if isinstance(value, Mapping) else _listed(value)
+
+
+def _parsed(parse: Callable[[str], int]) -> BeforeValidator:
+    def convert(value: Any) -> int:
+        try:
+            return parse(str(value))
+        except UserError as error:
+            raise ValueError(str(error)) from None
+
+    return BeforeValidator(convert, json_schema_input_type=int | str)
+
+
+Scalar = str | int | float
+Names = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Words = Annotated[list[str], BeforeValidator(_words, json_schema_input_type=Scalar | list[Scalar])]
+Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=Scalar)]
+Count = Annotated[int, _parsed(parse_count)]
+Size = Annotated[int, _parsed(parse_size)]
+
+
+class _Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _suggest_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        data = {str(key).lower(): value for key, value in data.items()}
+        for key in data.keys() - cls.model_fields.keys():
+            raise ValueError(f"unknown key '{key}'. {suggest(key, cls.model_fields)}")
+        return data
+
+
+class ExpectSpec(_Spec):
+    """Where the right standard output comes from."""
+
+    native: bool = Field(False, description="The same sources, built and run on this machine.")
+    text: Text | None = Field(None, description="The output itself.")
+    file: str | None = Field(None, description="A file that holds the output.")
+    hash: str | None = Field(None, description="The input's digest in hexadecimal, on one line.")
+    lanes: int = Field(1, ge=1, le=MAX_LANES, description="How many messages are hashed at once.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.native + sum(x is not None for x in (self.text, self.file, self.hash)) != 1:
+            raise ValueError("give exactly one of `text`, `file` and `hash`, or write `native`.")
+        if self.lanes > 1 and self.hash is None:
+            raise ValueError("`lanes` goes with `hash`.")
+        return self
+
+
+def _expectation(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if value.lower() not in ("native", "none"):
+        raise ValueError(
+            f"'{value}' is not a kind of expected output. Write native, none, "
+            "{text: OUTPUT}, {file: PATH} or {hash: NAME}."
+        )
+    return {"native": True} if value.lower() == "native" else None
+
+
+class WorkloadSpec(_Spec):
+    """A program to run. Paths are relative to the file that this is in."""
+
+    name: str = Field("", description="Its name in tables. Default: that of its first file.")
+    title: str = Field("", description="Its name in a report's prose.")
+    like: str | None = Field(None, description="A shipped workload to start from.")
+    sources: Names = Field([], description="C or assembly files.")
+    hash_source: str | None = Field(
+        None, description="A compression function, to be built with the shipped hashes' skeleton."
+    )
+    flags: Words = Field([], description="For gcc, after those of the optimisation level.")
+    ecoff: bool = Field(False, description="On Alpha, use the small runtime that PISA uses.")
+    isa: Names = Field([], description="The ISAs that the sources suit. Default: both.")
+    extensions: Names = Field([], description="The ISA extensions that the sources use.")
+    binary: str | None = Field(None, description="An executable or EIO trace, instead of sources.")
+    args: Words = Field([], description="The program's arguments.")
+    stdin: str | None = Field(None, description="A file to read instead of the study's input.")
+    files: Annotated[
+        list[str] | dict[str, str],
+        BeforeValidator(_files, json_schema_input_type=str | list[str] | dict[str, str]),
+    ] = Field([], description="Files or folders that it opens: paths, or `name: path` pairs.")
+    env: dict[str, Text] = Field({}, description="Its environment, otherwise empty.")
+    skip: Count = Field(0, description="Instructions to run before measuring.")
+    measure: Annotated[Count, Field(gt=0)] | None = Field(
+        None, description="Instructions to measure. Default: all the rest."
+    )
+    expect: Annotated[
+        ExpectSpec | None,
+        BeforeValidator(
+            _expectation, json_schema_input_type=Literal["native", "none"] | ExpectSpec
+        ),
+    ] = Field(None, description="What its standard output must be.")
+    exit_status: int = Field(0, ge=0, le=255, description="What it must exit with.")
+
+
+class InputSpec(_Spec):
+    """Standard input for every workload that names none."""
+
+    corpus: str | None = Field(None, description="hamlet (174 KB) or plays (5 MB).")
+    file: str | None = Field(None, description="A file of your own.")
+    bytes: Size | None = Field(None, description="Take only this much of its start.")
+    repeat_block: Annotated[Count, Field(lt=10**9)] | None = Field(
+        None, description="Make each hash compress the first block this many times instead."
+    )
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.corpus is None) == (self.file is None):
+            raise ValueError("give either `corpus` or `file`.")
+        return self
+
+
+AnySpec = TypeVar("AnySpec", bound=_Spec)
+
+
+def validated(model: type[AnySpec], entry: Any, what: str) -> AnySpec:
+    try:
+        return model.model_validate(entry)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = "".join(f"{step}: " for step in problem["loc"][:1])
+        raise UserError(f"{what}: {place}{problem['msg'].removeprefix('Value error, ')}") from None
