@@ -8,5 +8,6 @@ pub mod log;
 pub mod options;
 pub mod program;
 pub mod report;
+mod memo;
 pub mod run;
 pub mod system;

@@ -8,6 +8,7 @@ use crate::core::observer::{Observed, Observer};
 use crate::core::pipeline::{Halt, Pipeline};
 use crate::core::statistics::{Counter, Statistics};
 use crate::guest::{Ending, Process, RunError};
+use crate::memo;
 
 /// The fastest way of running that is allowed. All give the same statistics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +57,8 @@ pub struct Outcome {
     pub ending: Ending,
     pub statistics: Statistics,
     pub tiers: TierReport,
+    /// Guest memory that has been written, in whole chunks.
+    pub memory_bytes: u64,
 }
 
 pub fn simulate(
@@ -69,12 +72,14 @@ pub fn simulate(
     let limit = settings.limit.map_or(u64::MAX, |limit| limit.saturating_sub(checkpointed));
     let mut hardware = Hardware::new(machine, process, !observers.is_empty());
     let mut pipeline = Pipeline::new(machine, &hardware);
-    let tiers = TierReport::default();
+    let mut tiers = TierReport::default();
     let ending = skipped.err().unwrap_or_else(|| {
         let result = if !observers.is_empty() {
             pipeline.run_until(limit, &mut Observed { hardware: &mut hardware, observers })
-        } else {
+        } else if settings.tier == Tier::Plain || !memo::suits(machine) {
             pipeline.run_until(limit, &mut hardware)
+        } else {
+            memo::run_until(limit, &mut pipeline, &mut hardware, settings, &mut tiers)
         };
         match result {
             Ok(()) => Ending::Limit,
@@ -84,7 +89,9 @@ pub fn simulate(
             }
         }
     });
+    tiers.plain =
+        pipeline.counters[Counter::Instructions] - tiers.recorded - tiers.replayed - tiers.native;
     let mut statistics = hardware.statistics(pipeline.counters);
     statistics.pipeline[Counter::Instructions] += checkpointed;
-    Outcome { ending, statistics, tiers }
+    Outcome { ending, statistics, tiers, memory_bytes: hardware.process.cpu.memory.charged() }
 }

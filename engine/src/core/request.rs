@@ -26,6 +26,7 @@ pub enum Request {
     Execute {
         inst: InstId,
         slot: u32,
+        wrong_path: bool,
         matters: bool,
     },
     /// Like `Execute`, for the system call that is correct-path instruction number `count`.

@@ -86,6 +86,11 @@ impl Code {
         InstId(id)
     }
 
+    /// How often the text has been written since loading.
+    pub fn rewrites(&self) -> u64 {
+        self.rewrites
+    }
+
     /// Makes later fetches see what has been stored in a span of the text.
     pub fn forget(&mut self, written: Range<u64>) {
         self.rewrites += 1;

@@ -60,6 +60,10 @@ impl Memory {
         }
     }
 
+    pub fn charged(&self) -> u64 {
+        self.charged
+    }
+
     pub fn region(&self, region: Region) -> Range<u64> {
         self.regions[region as usize].clone()
     }

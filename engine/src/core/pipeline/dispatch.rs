@@ -67,7 +67,10 @@ impl Pipeline {
                 self.now(),
             )
         } else {
-            world.ask(Request::Execute { inst, slot: self.next_slot, matters }, self.now())
+            world.ask(
+                Request::Execute { inst, slot: self.next_slot, wrong_path: !correct_path, matters },
+                self.now(),
+            )
         };
         if next_pc == INTERRUPT {
             next_pc = world.resume().ok_or(Halt::Ended)?;

@@ -1,0 +1,88 @@
+//! Deciding whether memoising pays.
+//!
+//! Recording and compiling are paid for out of what replay has saved, plus a small share of the
+//! work done in the plain loop. So a program that never repeats itself loses only that share.
+//! Costs are estimates, not times: the same run always takes the same decisions.
+
+use crate::core::request::Position;
+
+/// The plain loop's costs, in about nanoseconds like all the others.
+const PER_INSTRUCTION: i64 = 20;
+const PER_CYCLE: i64 = 10;
+
+/// Saving a state, looking it up, and the fresh memory for it and its run.
+const PER_RECORDING: i64 = 600;
+const PER_RECORDED_STEP: i64 = 25;
+const PER_COMPILED_STEP: i64 = 60;
+const PER_COMPILATION: i64 = 40_000;
+/// Replaying a graph that fits in the host's caches, and one that does not.
+const PER_REPLAYED_INSTRUCTION: [i64; 2] = [8, 14];
+const LARGE_GRAPH: usize = 2 << 20;
+const PER_NATIVE_INSTRUCTION: i64 = 3;
+
+/// One part in this many of the plain loop's work may be risked.
+const SHARE: i64 = 16;
+/// The cost of starting a process, of which the same share may be risked.
+const START_UP: i64 = 1_000_000;
+
+/// The shortest spell of the plain loop, in instructions. A run begins with one, as cold misses
+/// are not worth recording.
+const SHORTEST_SPELL: u64 = 10_000;
+
+pub struct Budget {
+    balance: i64,
+    unlimited: bool,
+}
+
+fn plain_cost(advance: Position) -> i64 {
+    advance.instructions as i64 * PER_INSTRUCTION + advance.cycle as i64 * PER_CYCLE
+}
+
+impl Budget {
+    pub fn new(unlimited: bool) -> Self {
+        Self { balance: START_UP / SHARE, unlimited }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.balance < 0 && !self.unlimited
+    }
+
+    /// How many instructions to leave to the plain loop, when `done` have been simulated.
+    pub fn plain_spell(&self, done: u64) -> u64 {
+        if self.unlimited { 0 } else { (done / 32).clamp(SHORTEST_SPELL, 100 * SHORTEST_SPELL) }
+    }
+
+    pub fn ran_plainly(&mut self, advance: Position) {
+        self.earn(plain_cost(advance) / SHARE);
+    }
+
+    /// `repeated` of the segment's steps had been replayed before the pipeline caught up with them.
+    pub fn recorded(&mut self, advance: Position, steps: usize, repeated: usize) {
+        let replay = repeated as i64 * PER_REPLAYED_INSTRUCTION[1];
+        self.balance -=
+            PER_RECORDING + plain_cost(advance) / 4 + steps as i64 * PER_RECORDED_STEP + replay;
+    }
+
+    pub fn replayed(&mut self, advance: Position, graph_bytes: usize) {
+        let each = PER_REPLAYED_INSTRUCTION[usize::from(graph_bytes > LARGE_GRAPH)];
+        self.earn(plain_cost(advance) - advance.instructions as i64 * each);
+    }
+
+    pub fn ran_natively(&mut self, advance: Position) {
+        self.earn(plain_cost(advance) - advance.instructions as i64 * PER_NATIVE_INSTRUCTION);
+    }
+
+    /// Pays for compiling `steps`, if interpreting these instructions has cost as much as that.
+    pub fn buy_compilation(&mut self, steps: usize, interpreted: u64) -> bool {
+        let cost = PER_COMPILATION + steps as i64 * PER_COMPILED_STEP;
+        let bought = self.unlimited
+            || cost <= interpreted as i64 * (PER_REPLAYED_INSTRUCTION[0] - PER_NATIVE_INSTRUCTION);
+        self.balance -= if bought { cost } else { 0 };
+        bought
+    }
+
+    /// Savings are capped, so that a change in the program's behaviour is noticed within a second.
+    fn earn(&mut self, amount: i64) {
+        self.balance = (self.balance + amount).min(1 << 29);
+    }
+}

@@ -1,0 +1,206 @@
+//! Memoisation: recording what the pipeline does in each state, and replaying that next time.
+//!
+//! Replay makes the same requests of the same hardware in the same cycles, and checks every
+//! answer. When one is new, the pipeline takes over from the start of the segment.
+
+mod budget;
+mod graph;
+#[cfg_attr(not(all(target_arch = "x86_64", unix)), path = "no_native.rs")]
+mod native;
+mod record;
+mod replay;
+
+use budget::Budget;
+use graph::{Graph, NONE, Run, StateId, StepId};
+use native::Compiler;
+use record::Recorder;
+use replay::{Place, replay, run_at};
+
+use crate::core::hardware::Hardware;
+use crate::core::machine::Machine;
+use crate::core::pipeline::{Halt, Pipeline};
+use crate::core::request::{Position, World};
+use crate::run::{Settings, Tier, TierReport};
+
+/// The states of a larger machine are too long and too many.
+const LARGEST_RUU: u32 = 512;
+const LARGEST_IFQ: u32 = 256;
+
+/// The most correct-path instructions in a segment.
+const LONGEST_SEGMENT: u64 = record::LONG_IN_INSTRUCTIONS + LARGEST_IFQ as u64;
+
+/// The interpreter looks up from its work after this many instructions.
+const STRETCH: u64 = 2048;
+
+pub fn suits(machine: &Machine) -> bool {
+    machine.ruu_size <= LARGEST_RUU && machine.ifq_size <= LARGEST_IFQ
+}
+
+/// Has the effect of [`Pipeline::run_until`].
+pub fn run_until(
+    instructions: u64,
+    pipeline: &mut Pipeline,
+    hardware: &mut Hardware,
+    settings: &Settings,
+    report: &mut TierReport,
+) -> Result<(), Halt> {
+    let mut memo = Memo {
+        compiler: Compiler::new(&pipeline.machine, settings.tier == Tier::Native, settings.eager),
+        pipeline,
+        hardware,
+        report,
+        graph: Graph::default(),
+        budget: Budget::new(settings.eager),
+        cap: settings.memo_cap,
+        rewrites: 0,
+        snapshot: Vec::new(),
+        answered: Vec::new(),
+    };
+    let result = memo.run_until(instructions);
+    memo.settle();
+    result
+}
+
+struct Memo<'a> {
+    pipeline: &'a mut Pipeline,
+    hardware: &'a mut Hardware,
+    report: &'a mut TierReport,
+    graph: Graph,
+    compiler: Compiler,
+    budget: Budget,
+    cap: usize,
+    /// How often the text had been written when the graph was begun.
+    rewrites: u64,
+    snapshot: Vec<u8>,
+    answered: Vec<u64>,
+}
+
+impl Memo<'_> {
+    fn run_until(&mut self, limit: u64) -> Result<(), Halt> {
+        // The limit is tested after every cycle, so no segment may come near it.
+        let horizon = limit.saturating_sub(LONGEST_SEGMENT);
+        loop {
+            let start = self.pipeline.position();
+            let spell_end = start.instructions + self.budget.plain_spell(start.instructions);
+            if spell_end >= horizon {
+                return self.pipeline.run_until(limit, self.hardware);
+            }
+            self.pipeline.run_until(spell_end, self.hardware)?;
+            self.budget.ran_plainly(self.since(start));
+            if !self.budget.is_spent() {
+                self.memoise_until(horizon)?;
+            }
+            if self.pipeline.position().instructions >= limit {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Records and replays while that pays, and leaves the pipeline up to date.
+    fn memoise_until(&mut self, horizon: u64) -> Result<(), Halt> {
+        let mut state = self.current_state();
+        while !self.budget.is_spent() && self.pipeline.position().instructions < horizon {
+            let mut place = Place::State(state);
+            if run_at(&self.graph, place).is_some() {
+                let mut start = self.pipeline.position();
+                place = self.replay_until(horizon, place, &mut start);
+                state = match place {
+                    Place::State(state) => state,
+                    Place::Fork(fork) => self.graph.answers_up_to(fork, &mut self.answered),
+                };
+                self.pipeline.restore(self.hardware.code(), self.graph.snapshot(state), start);
+                if start.instructions >= horizon {
+                    break;
+                }
+            }
+            state = self.record(state, place)?;
+        }
+        Ok(())
+    }
+
+    /// Replays, natively where possible, up to the horizon or the end of what is recorded.
+    fn replay_until(&mut self, horizon: u64, mut place: Place, start: &mut Position) -> Place {
+        while start.instructions < horizon && run_at(&self.graph, place).is_some() {
+            let (before, end) = (*start, horizon.min(start.instructions + STRETCH));
+            if let Place::State(state) = place
+                && self.compiler.has_code(state)
+            {
+                place = self.compiler.run(state, end, &mut self.graph, start, self.hardware);
+                let advance = start.plus(before.negated());
+                self.budget.ran_natively(advance);
+                self.report.native += advance.instructions;
+            } else {
+                let compiler = &self.compiler;
+                let stop =
+                    |state, at: &Position| at.instructions >= end || compiler.has_code(state);
+                place = replay(&mut self.graph, place, start, self.hardware, stop);
+                let advance = start.plus(before.negated());
+                self.budget.replayed(advance, self.graph.bytes());
+                self.report.replayed += advance.instructions;
+                let room = self.cap.saturating_sub(self.graph.bytes());
+                let compiled = self.compiler.consider(
+                    advance.instructions,
+                    &self.graph,
+                    self.hardware,
+                    &mut self.budget,
+                    room,
+                );
+                self.report.compilations += u64::from(compiled);
+            }
+        }
+        place
+    }
+
+    /// Runs the pipeline through the segment that starts in `from`, recording from `place` on.
+    fn record(&mut self, from: StateId, place: Place) -> Result<StateId, Halt> {
+        let (start, before) = (self.pipeline.position(), self.pipeline.counters);
+        let (first_step, repeated) = (self.graph.steps.len(), self.answered.len());
+        let mut recorder =
+            Recorder::new(self.hardware, &mut self.answered, &mut self.graph.steps, start);
+        let advance = recorder.run_segment(self.pipeline)?;
+        let interrupted = recorder.interrupted;
+        self.budget.recorded(advance, self.graph.steps.len() - first_step, repeated);
+        self.report.recorded += advance.instructions;
+
+        let increments =
+            std::array::from_fn(|index| self.pipeline.counters.0[index] - before.0[index]);
+        let too_large = self.graph.bytes() + self.compiler.bytes() > self.cap;
+        if interrupted
+            || too_large
+            || increments.iter().any(|&increment| increment > u32::MAX.into())
+        {
+            self.settle();
+            return Ok(self.current_state());
+        }
+        let to = self.current_state();
+        let steps = first_step as StepId..self.graph.steps.len() as StepId;
+        let fork = if let Place::Fork(fork) = place { Some(fork) } else { None };
+        self.graph.add(
+            Run { steps, from, to, advance, fork, sibling: NONE },
+            increments.map(|increment| increment as u32),
+        );
+        Ok(to)
+    }
+
+    fn current_state(&mut self) -> StateId {
+        let rewrites = self.hardware.code().rewrites();
+        if std::mem::replace(&mut self.rewrites, rewrites) != rewrites {
+            self.settle();
+        }
+        self.pipeline.save(self.hardware.code(), &mut self.snapshot);
+        self.graph.state_of(&self.snapshot)
+    }
+
+    /// Brings the counters up to date, and forgets all that was recorded.
+    fn settle(&mut self) {
+        let bytes = self.graph.bytes() + self.compiler.bytes();
+        self.report.peak_bytes = self.report.peak_bytes.max(bytes as u64);
+        self.report.states += self.graph.roots.len() as u64;
+        std::mem::take(&mut self.graph).add_replayed(&mut self.pipeline.counters);
+        self.compiler.forget();
+    }
+
+    fn since(&self, start: Position) -> Position {
+        self.pipeline.position().plus(start.negated())
+    }
+}

@@ -1,0 +1,267 @@
+//! Laying the hot part of the graph out as code: likely paths fall through, slow ways come last.
+
+use std::ops::Range;
+
+use super::assembler::{Assembler, Condition, Jump, asm, field};
+use super::execute::Addressing;
+use super::heat::Heat;
+use super::requests::{Emitted, Inliner};
+use super::runtime::{Frame, Generated, call_out_for};
+use crate::core::hardware::Hardware;
+use crate::core::request::{Request, World};
+use crate::isa::{Reg, SINK, ZERO};
+use crate::memo::graph::{Graph, NONE, RunId, StateId, StepId};
+
+/// A place in a run, with the number of segments that have passed it.
+#[derive(Clone, Copy)]
+struct Cursor {
+    run: RunId,
+    step: StepId,
+    passes: u64,
+}
+
+/// One answer to a step. The place after it has a label if it is compiled.
+#[derive(Clone, Copy)]
+struct Way {
+    answer: u64,
+    label: usize,
+}
+
+/// A call-out that is kept out of line.
+struct SlowWay {
+    step: StepId,
+    jumps: Range<usize>,
+    ways: Range<usize>,
+}
+
+struct Generator<'a> {
+    graph: &'a Graph,
+    heat: &'a Heat,
+    inliner: Inliner<'a>,
+    asm: Assembler,
+    /// Offsets, or 0 until placed. The first labels are those of the states.
+    labels: Vec<u32>,
+    unlinked: Vec<(Jump, usize)>,
+    pending: Vec<(Cursor, usize)>,
+    slow_ways: Vec<SlowWay>,
+    unusual: Vec<Jump>,
+    ways: Vec<Way>,
+    out_of_fuel: Vec<(Jump, StateId)>,
+}
+
+pub fn generate(graph: &Graph, heat: &Heat, hardware: &mut Hardware) -> Generated {
+    let cpu = &mut hardware.process.cpu;
+    let window = cpu.memory.raw_parts().0.len() as u64;
+    let addressing = Addressing {
+        is_32_bit: cpu.address_mask == u32::MAX.into(),
+        is_covered: cpu.address_mask < window,
+    };
+    assert!(addressing.is_32_bit || cpu.address_mask == u64::MAX);
+    let mut generator = Generator {
+        graph,
+        heat,
+        asm: Assembler::new(busiest_registers(graph, heat, hardware), 4096 + heat.steps * 64),
+        inliner: Inliner { hardware, addressing },
+        labels: vec![0; graph.roots.len()],
+        unlinked: Vec::new(),
+        pending: Vec::new(),
+        slow_ways: Vec::new(),
+        unusual: Vec::new(),
+        ways: Vec::new(),
+        out_of_fuel: Vec::new(),
+    };
+    let mut hot: Vec<_> = (0..graph.roots.len())
+        .filter_map(|state| Some((heat.hot_root(graph, state as StateId)?, state)))
+        .collect();
+    hot.sort_by_key(|&(run, _)| std::cmp::Reverse(heat.entries[run as usize]));
+    for (run, state) in hot {
+        if generator.labels[state] == 0 {
+            generator.trace(generator.start_of(run), state);
+        }
+    }
+    while let Some((cursor, label)) = generator.pending.pop() {
+        generator.trace(cursor, label);
+    }
+    generator.finish()
+}
+
+fn busiest_registers(graph: &Graph, heat: &Heat, hardware: &Hardware) -> [Reg; 8] {
+    let mut uses = [0; 256];
+    for (run, &count) in
+        graph.runs.iter().zip(&graph.uses).filter(|(_, count)| heat.is_hot(**count))
+    {
+        for step in &graph.steps[run.steps.start as usize..run.steps.end as usize] {
+            if let Request::Execute { inst, .. } = step.request {
+                let inst = &hardware.code()[inst];
+                [inst.dst, inst.a, inst.b]
+                    .into_iter()
+                    .for_each(|reg| uses[usize::from(reg)] += count);
+            }
+        }
+    }
+    let mut registers: Vec<Reg> = (0..ZERO.min(SINK)).collect();
+    registers.sort_by_key(|&reg| std::cmp::Reverse(uses[usize::from(reg)]));
+    std::array::from_fn(|index| registers[index])
+}
+
+impl Generator<'_> {
+    fn start_of(&self, run: RunId) -> Cursor {
+        Cursor {
+            run,
+            step: self.graph.runs[run as usize].steps.start,
+            passes: self.heat.entries[run as usize],
+        }
+    }
+
+    /// Emits the likeliest path from a place, through as many states as have no code yet.
+    fn trace(&mut self, mut cursor: Cursor, mut label: usize) {
+        loop {
+            self.labels[label] = self.asm.here();
+            self.asm.in_rax = None;
+            while cursor.step < self.graph.runs[cursor.run as usize].steps.end {
+                cursor = self.step(cursor);
+            }
+            let state = self.end_segment(cursor.run);
+            label = state as usize;
+            match self.heat.hot_root(self.graph, state) {
+                Some(root) if self.labels[label] == 0 => {
+                    self.out_of_fuel.push((self.asm.jump_if(Condition::Less), state));
+                    cursor = self.start_of(root);
+                    continue;
+                }
+                Some(_) => self.unlinked.push((self.asm.jump_if(Condition::GreaterOrEqual), label)),
+                None => {}
+            }
+            return self.leave_at(state);
+        }
+    }
+
+    /// Leaves the flags as for a comparison of the remaining fuel with 0.
+    fn end_segment(&mut self, id: RunId) -> StateId {
+        let run = &self.graph.runs[id as usize];
+        let advance = run.advance;
+        asm!(self.asm
+            ; mov rax, [BYTE rsp + field!(uses)]
+            ; inc QWORD [rax + id as i32 * 8]
+            ; add QWORD [BYTE rsp + field!(cycle)], advance.cycle as i32
+        );
+        if advance.slot != 0 {
+            asm!(self.asm; add r13, advance.slot as i32 * 8);
+        }
+        if advance.branch != 0 {
+            asm!(self.asm; add DWORD [BYTE rsp + field!(branch)], advance.branch as i32);
+        }
+        asm!(self.asm; sub QWORD [BYTE rsp + field!(fuel)], advance.instructions as i32);
+        run.to
+    }
+
+    fn leave_at(&mut self, state: StateId) {
+        asm!(self.asm; mov eax, state as i32);
+        self.asm.jump_to(self.asm.leave_at_state);
+    }
+
+    /// Emits one step, and returns the place after its likeliest answer.
+    fn step(&mut self, cursor: Cursor) -> Cursor {
+        let (id, step) = (cursor.step, &self.graph.steps[cursor.step as usize]);
+        let (first_way, first_jump) = (self.ways.len(), self.unusual.len());
+        let (wanted, next) = self.choose_ways(cursor);
+        match self.inliner.emit(&mut self.asm, step.request, wanted, &mut self.unusual) {
+            Emitted::Guarded if self.unusual.len() == first_jump => return next,
+            Emitted::Guarded => {}
+            Emitted::Choice(condition, answer) => {
+                let jump = self.asm.jump_if(condition);
+                match self.ways[first_way..].iter().find(|way| way.answer == answer) {
+                    Some(way) => self.unlinked.push((jump, way.label)),
+                    None => {
+                        self.unusual.push(jump);
+                        self.defer(id, first_jump, self.ways.len());
+                    }
+                }
+                // The slow way can only give the other answer, and so never comes back here.
+                return next;
+            }
+            Emitted::Nothing => {
+                self.asm.call_out(call_out_for(step.request), id);
+                if !step.has_answer() {
+                    return next;
+                }
+                self.asm.compare(wanted);
+                self.unusual.push(self.asm.jump_if(Condition::NotEqual));
+                self.defer(NONE, first_jump, first_way);
+                return next;
+            }
+        }
+        self.ways.push(Way { answer: wanted, label: self.labels.len() });
+        self.labels.push(self.asm.here());
+        self.asm.in_rax = None;
+        self.defer(id, first_jump, first_way);
+        next
+    }
+
+    /// Returns the likeliest answer with the place after it, and adds the other hot ones to `ways`.
+    fn choose_ways(&mut self, cursor: Cursor) -> (u64, Cursor) {
+        let step = &self.graph.steps[cursor.step as usize];
+        let mut best = (step.answer, Cursor { step: cursor.step + 1, ..cursor });
+        if step.fork == NONE {
+            return best;
+        }
+        let forks: Vec<_> = self
+            .graph
+            .forks(cursor.step)
+            .map(|(answer, run)| (answer, self.start_of(run)))
+            .collect();
+        best.1.passes -= forks.iter().map(|fork| fork.1.passes).sum::<u64>();
+        for mut other in forks {
+            if other.1.passes > best.1.passes {
+                std::mem::swap(&mut other, &mut best);
+            }
+            if self.heat.is_hot(other.1.passes) {
+                self.ways.push(Way { answer: other.0, label: self.labels.len() });
+                self.pending.push((other.1, self.labels.len()));
+                self.labels.push(0);
+            }
+        }
+        best
+    }
+
+    /// Queues a call-out for `step` (or none, if that is made already) and the choice after it.
+    fn defer(&mut self, step: StepId, first_jump: usize, first_way: usize) {
+        self.slow_ways.push(SlowWay {
+            step,
+            jumps: first_jump..self.unusual.len(),
+            ways: first_way..self.ways.len(),
+        });
+    }
+
+    fn finish(mut self) -> Generated {
+        for slow in std::mem::take(&mut self.slow_ways) {
+            for &jump in &self.unusual[slow.jumps] {
+                self.asm.link(jump, self.asm.here());
+            }
+            let step = self.graph.steps.get(slow.step as usize);
+            if let Some(step) = step {
+                self.asm.call_out(call_out_for(step.request), slow.step);
+            }
+            let mut otherwise = self.asm.leave_at_fork;
+            for way in self.ways[slow.ways].iter().rev() {
+                if step.is_some_and(|step| !step.has_answer()) {
+                    otherwise = self.labels[way.label];
+                } else {
+                    self.asm.compare(way.answer);
+                    let jump = self.asm.jump_if(Condition::Equal);
+                    self.asm.link(jump, self.labels[way.label]);
+                }
+            }
+            self.asm.jump_to(otherwise);
+        }
+        for (jump, state) in std::mem::take(&mut self.out_of_fuel) {
+            self.asm.link(jump, self.asm.here());
+            self.leave_at(state);
+        }
+        for &(jump, label) in &self.unlinked {
+            self.asm.link(jump, self.labels[label]);
+        }
+        self.labels.truncate(self.graph.roots.len());
+        Generated { code: self.asm.buffer.ops, entries: self.labels }
+    }
+}

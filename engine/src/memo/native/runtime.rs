@@ -1,0 +1,196 @@
+//! Entering generated code and being called from it: the only `unsafe` in the engine.
+//!
+//! The code is sound to run because of what the generator promises and [`Executable::run`] sets up:
+//!
+//! - Guest memory is reached only through an offset that was tested against the window's size.
+//! - A filter is reached at a table's start plus a 16-bit index, and a table has that many entries.
+//! - Slots are reached from a pointer that starts with the live ones behind it, and `fuel` stops
+//!   the code before it has used up the spare ones ahead.
+//! - Registers are reached by an 8-bit number, and use counts by the number of a run. The graph
+//!   only grows while code made from it exists.
+//! - Nothing that a call-out does moves or frees any of these.
+//!
+//! Pages are filled while they are writable, and only then made executable instead.
+#![allow(unsafe_code)]
+
+use memmap2::{Mmap, MmapOptions};
+
+use crate::core::hardware::{Hardware, SPARE_SLOTS};
+use crate::core::request::{Position, Request};
+use crate::memo::graph::{Fork, Graph, NONE, StateId, Step};
+use crate::memo::replay::{Place, perform};
+use crate::memo::{LARGEST_RUU, LONGEST_SEGMENT, STRETCH};
+
+/// How far into the ring of slots the code may start.
+const LATEST_START: u32 = 1024;
+const _: () = assert!(
+    (LATEST_START + 2 * LARGEST_RUU) as u64 + STRETCH + LONGEST_SEGMENT <= 2 * SPARE_SLOTS as u64
+);
+
+/// What generated code and its call-outs share. The code keeps it at the top of its stack.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The start of the current segment. Fuel counts instructions down, and ends the run below 0.
+    pub cycle: u64,
+    pub fuel: i64,
+    pub branch: u32,
+    /// The step of the latest call-out, or [`NONE`] if the code left between segments.
+    pub step: u32,
+    /// For each size of access, the bits of an address that call for the slow way.
+    pub bad_bits: [u64; 4],
+    pub uses: *mut u64,
+    pub plain_chunks: *const u8,
+    pub slot: *mut u64,
+    pub registers: *mut u64,
+    pub window: *mut u8,
+    pub filters: *mut u64,
+    pub clock: *mut u64,
+    first_slot: *mut u64,
+    last_instruction: u64,
+    hardware: *mut Hardware,
+    steps: *const Step,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn position(&self) -> Position {
+        Position {
+            cycle: self.cycle,
+            instructions: self.last_instruction.wrapping_sub(self.fuel as u64),
+            slot: ((self.slot as usize - self.first_slot as usize) / size_of::<u64>()) as u32,
+            branch: self.branch,
+        }
+    }
+}
+
+pub type CallOut = extern "sysv64" fn(&Frame) -> u64;
+
+/// Defines [`CALL_OUTS`] and [`call_out_for`]. One function for each kind of request saves a
+/// jump that the host predicts badly.
+macro_rules! call_outs {
+    ($($number:literal: $kind:pat,)*) => {
+        pub const CALL_OUTS: &[CallOut] = &[$({
+            extern "sysv64" fn call_out(frame: &Frame) -> u64 {
+                // SAFETY: `run` holds both borrows and leaves them alone while the code runs, and
+                // the code names only steps of the graph that it was made from.
+                let (hardware, step) = unsafe { (&mut *frame.hardware, &*frame.steps.add(frame.step as usize)) };
+                assert!(matches!(step.request, $kind));
+                perform(step, frame.position(), hardware)
+            }
+            call_out
+        },)*];
+
+        pub fn call_out_for(request: Request) -> usize {
+            match request {
+                $($kind => $number,)*
+            }
+        }
+    };
+}
+
+call_outs! {
+    0: Request::Fetch { .. },
+    1: Request::Predict { .. },
+    2: Request::Execute { .. },
+    3: Request::Mispredict,
+    4: Request::Recover { .. },
+    5: Request::Load { .. },
+    6: Request::Store { .. },
+    7: Request::Update { .. },
+    8: Request::Syscall { .. } | Request::SameAddress { .. } | Request::IsNull { .. },
+}
+
+/// Machine code that begins with the way in, and for each state the offset of its code, or 0.
+pub struct Generated {
+    pub code: Vec<u8>,
+    pub entries: Vec<u32>,
+}
+
+pub struct Executable {
+    code: Mmap,
+    entries: Vec<u32>,
+}
+
+impl Executable {
+    /// Gives nothing if the host forbids executable memory.
+    pub fn new(generated: Generated) -> Option<Self> {
+        let mut pages = MmapOptions::new().len(generated.code.len()).populate().map_anon().ok()?;
+        pages.copy_from_slice(&generated.code);
+        Some(Self { code: pages.make_exec().ok()?, entries: generated.entries })
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, state: StateId) -> Option<usize> {
+        self.entries
+            .get(state as usize)
+            .filter(|&&offset| offset != 0)
+            .map(|&offset| offset as usize)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.code.len() + size_of_val(&self.entries[..])
+    }
+
+    pub fn run(
+        &self,
+        state: StateId,
+        end: u64,
+        live_slots: u32,
+        graph: &mut Graph,
+        start: &mut Position,
+        hardware: &mut Hardware,
+    ) -> Place {
+        let entry = &self.code[self.entry(state).expect("the state has code")..];
+        let fuel = (end - start.instructions).min(STRETCH) - 1;
+        let slot = rewind_slots(hardware, start.slot, live_slots);
+        let slots = hardware.addresses.as_mut_slice();
+        assert!(slots.len() >= 2 * SPARE_SLOTS as usize && live_slots <= LARGEST_RUU);
+        let first_slot = slots.as_mut_ptr();
+        let (window, plain_chunks) = hardware.process.cpu.memory.raw_parts();
+        let outside = !(window.len() as u64 - 1);
+        let mut frame = Frame {
+            cycle: start.cycle,
+            fuel: fuel as i64,
+            branch: start.branch,
+            step: NONE,
+            bad_bits: [0, 1, 3, 7].map(|misaligned| outside | misaligned),
+            uses: graph.uses.as_mut_ptr(),
+            plain_chunks: plain_chunks.as_ptr(),
+            window: window.as_mut_ptr(),
+            slot: first_slot.wrapping_add(slot as usize),
+            registers: hardware.process.cpu.regs.0.as_mut_ptr(),
+            filters: hardware.caches.filters.words.as_mut_ptr(),
+            clock: &raw mut hardware.caches.filters.clock,
+            first_slot,
+            last_instruction: start.instructions + fuel,
+            hardware,
+            steps: graph.steps.as_ptr(),
+        };
+        // SAFETY: the code begins with a function of this type; for the rest, see the module's head.
+        let result = unsafe {
+            let enter: extern "sysv64" fn(*mut Frame, *const u8) -> u64 =
+                std::mem::transmute(self.code.as_ptr());
+            enter(&raw mut frame, entry.as_ptr())
+        };
+        *start = frame.position();
+        match frame.step {
+            NONE => Place::State(result as StateId),
+            step => Place::Fork(Fork { step, answer: result }),
+        }
+    }
+}
+
+/// Renumbers the slots if need be, so that the live ones and many more lie in a row.
+fn rewind_slots(hardware: &mut Hardware, next: u32, live: u32) -> u32 {
+    let slots = hardware.addresses.as_mut_slice();
+    let (next, live) = (next as usize & (slots.len() - 1), live as usize);
+    if next < live {
+        slots.rotate_right(live - next);
+    } else if next > LATEST_START as usize {
+        slots.copy_within(next - live..next, 0);
+    } else {
+        return next as u32;
+    }
+    live as u32
+}

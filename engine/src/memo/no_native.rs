@@ -1,0 +1,48 @@
+//! Stands in for the code generator on hosts that have none, leaving all replay to the interpreter.
+
+use super::budget::Budget;
+use super::graph::{Graph, StateId};
+use super::replay::Place;
+use crate::core::hardware::Hardware;
+use crate::core::machine::Machine;
+use crate::core::request::Position;
+
+pub struct Compiler;
+
+impl Compiler {
+    pub fn new(_: &Machine, _enabled: bool, _eager: bool) -> Self {
+        Self
+    }
+
+    pub fn has_code(&self, _: StateId) -> bool {
+        false
+    }
+
+    pub fn run(
+        &mut self,
+        state: StateId,
+        _end: u64,
+        _: &mut Graph,
+        _: &mut Position,
+        _: &mut Hardware,
+    ) -> Place {
+        Place::State(state)
+    }
+
+    pub fn consider(
+        &mut self,
+        _: u64,
+        _: &Graph,
+        _: &mut Hardware,
+        _: &mut Budget,
+        _room: usize,
+    ) -> bool {
+        false
+    }
+
+    pub fn bytes(&self) -> usize {
+        0
+    }
+
+    pub fn forget(&mut self) {}
+}

@@ -1,0 +1,113 @@
+//! Running the pipeline through one segment and noting what it asks.
+
+use super::graph::{NONE, Step};
+use crate::core::hardware::Hardware;
+use crate::core::observer::Event;
+use crate::core::pipeline::{Halt, Pipeline};
+use crate::core::request::{Position, Request, World};
+use crate::core::statistics::Counter;
+use crate::guest::{Code, InstId};
+use crate::isa::Op;
+
+/// Straight code is cut at instructions whose number is a multiple of this. Cutting at fixed places
+/// makes states recur; cutting often keeps the trees small.
+const CUT_SPACING: u64 = 16;
+
+/// A segment also ends with the cycle in which it reaches one of these lengths.
+pub const LONG_IN_INSTRUCTIONS: u64 = 64;
+const LONG_IN_ALL_INSTRUCTIONS: u64 = 1024;
+const LONG_IN_CYCLES: u64 = 1 << 16;
+
+pub struct Recorder<'a> {
+    hardware: &'a mut Hardware,
+    /// Answers to requests that replay has already carried out, the next one last.
+    answered: &'a mut Vec<u64>,
+    steps: &'a mut Vec<Step>,
+    /// Added to a position, gives its distance from the start of the segment.
+    rebase: Position,
+    at_cut: bool,
+    /// The text may have changed, and with it the meaning of all that was recorded.
+    pub interrupted: bool,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(
+        hardware: &'a mut Hardware,
+        answered: &'a mut Vec<u64>,
+        steps: &'a mut Vec<Step>,
+        start: Position,
+    ) -> Self {
+        Self {
+            hardware,
+            answered,
+            steps,
+            rebase: start.negated(),
+            at_cut: false,
+            interrupted: false,
+        }
+    }
+
+    /// Returns how far the segment went.
+    #[inline(never)]
+    pub fn run_segment(&mut self, pipeline: &mut Pipeline) -> Result<Position, Halt> {
+        let dispatched_before = pipeline.counters[Counter::TotalInstructions];
+        loop {
+            pipeline.cycle(self)?;
+            let advance = pipeline.position().plus(self.rebase);
+            if self.at_cut
+                || advance.instructions >= LONG_IN_INSTRUCTIONS
+                || advance.cycle >= LONG_IN_CYCLES
+                || pipeline.counters[Counter::TotalInstructions] - dispatched_before
+                    >= LONG_IN_ALL_INSTRUCTIONS
+            {
+                return Ok(advance);
+            }
+        }
+    }
+}
+
+impl World for Recorder<'_> {
+    #[inline(always)]
+    fn ask(&mut self, request: Request, cycle: u64) -> u64 {
+        if let Request::Execute { inst, matters, .. } = request {
+            let inst = &self.code()[inst];
+            if matches!((inst.op, matters), (Op::Nop | Op::Unknown, _) | (Op::BranchIf(_), false)) {
+                return inst.pc.wrapping_add(self.hardware.process.cpu.inst_size);
+            }
+        }
+        if let Some(answer) = self.answered.pop() {
+            return answer;
+        }
+        let answer = self.hardware.ask(request, cycle);
+        let cycle = cycle.wrapping_add(self.rebase.cycle) as u32;
+        self.steps.push(Step { request: request.shifted(self.rebase), answer, cycle, fork: NONE });
+        answer
+    }
+
+    #[inline(always)]
+    fn inst_at(&mut self, pc: u64) -> InstId {
+        self.hardware.inst_at(pc)
+    }
+
+    #[inline(always)]
+    fn code(&self) -> &Code {
+        self.hardware.code()
+    }
+
+    fn resume(&mut self) -> Option<u64> {
+        self.interrupted = true;
+        self.hardware.resume()
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, event: Event, pipeline: &Pipeline) {
+        if let Event::Dispatched { pc, inst, next_pc, .. } = event
+            && pipeline.mispredicted.is_none()
+        {
+            let kind = self.code()[inst].timing.kind;
+            let spacing = CUT_SPACING * self.hardware.process.cpu.inst_size;
+            self.at_cut |=
+                pc & (spacing - 1) == 0 || next_pc <= pc || kind.is_control() && !kind.is_direct();
+        }
+    }
+}
