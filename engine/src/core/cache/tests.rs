@@ -1,1 +1,117 @@
+//! Sequences of accesses whose outcome is worked out by hand.
 
+use super::*;
+use crate::core::machine::ReplacementKind::{self, Fifo, Lru, Srrip};
+
+const BLOCK: u64 = 32;
+/// 18 cycles for the first eight bytes of a block, and 2 for each of three more transfers.
+const MEMORY: u64 = 24;
+
+fn cache(sets: u32, ways: u32, replacement: ReplacementKind) -> CacheConfig {
+    CacheConfig { name: "cache".into(), sets, block_bytes: BLOCK as u32, ways, replacement }
+}
+
+fn only_il1(il1: CacheConfig) -> MemoryConfig {
+    MemoryConfig {
+        il1: InstructionLevel::Own(il1),
+        il2: InstructionLevel::None,
+        dl1: None,
+        dl2: None,
+        itlb: None,
+        dtlb: None,
+        il1_latency: 1,
+        il2_latency: 6,
+        dl1_latency: 1,
+        dl2_latency: 6,
+        tlb_miss_latency: 30,
+        first_transfer_latency: 18,
+        next_transfer_latency: 2,
+        bus_bytes: 8,
+        compresses_instructions: false,
+        prefetcher: None,
+        seed: 1,
+    }
+}
+
+/// Fetches from blocks, long apart, and spells out the hits and misses.
+fn outcomes(config: &MemoryConfig, logged: bool, blocks: impl IntoIterator<Item = u64>) -> String {
+    let mut caches = Hierarchy::new(config, logged);
+    let fetch = |(turn, block): (u64, u64)| {
+        if caches.fetch(block * BLOCK, true, true, turn * 100) == 1 { 'h' } else { 'M' }
+    };
+    (0_u64..).zip(blocks).map(fetch).collect()
+}
+
+#[test]
+fn a_hit_saves_a_block_under_lru_but_not_under_fifo() {
+    let blocks = [1, 2, 1, 1, 3, 1, 2];
+    assert_eq!(outcomes(&only_il1(cache(1, 2, Lru)), false, blocks), "MMhhMhM");
+    assert_eq!(outcomes(&only_il1(cache(1, 2, Fifo)), false, blocks), "MMhhMMM");
+}
+
+#[test]
+fn srrip_keeps_reused_blocks_through_a_scan() {
+    // 1 and 2 are reused, and so outlast the scan of 3 to 6, which flushes an LRU cache.
+    let blocks = [1, 2, 2, 1, 3, 4, 5, 6, 1, 2];
+    assert_eq!(outcomes(&only_il1(cache(1, 4, Srrip)), false, blocks), "MMhhMMMMhh");
+    assert_eq!(outcomes(&only_il1(cache(1, 4, Lru)), false, blocks), "MMhhMMMMMM");
+}
+
+#[test]
+fn srrip_ages_a_reused_block_out_in_the_end() {
+    // Each of 3, 4 and 5 ages block 1 by one step; the last finds it distant, and in the first way.
+    assert_eq!(outcomes(&only_il1(cache(1, 2, Srrip)), false, [1, 1, 2, 3, 4, 1]), "MhMMMh");
+    assert_eq!(outcomes(&only_il1(cache(1, 2, Srrip)), false, [1, 1, 2, 3, 4, 5, 1]), "MhMMMMM");
+}
+
+#[test]
+fn next_line_prefetch_hides_all_but_the_first_miss_of_a_run() {
+    let config =
+        MemoryConfig { prefetcher: Some(PrefetcherKind::NextLine), ..only_il1(cache(16, 1, Lru)) };
+    assert_eq!(outcomes(&config, false, [1, 2, 3, 8, 9, 4]), "MhhMhh");
+}
+
+#[test]
+fn a_late_prefetch_hides_part_of_the_miss() {
+    let config =
+        MemoryConfig { prefetcher: Some(PrefetcherKind::NextLine), ..only_il1(cache(16, 1, Lru)) };
+    let mut caches = Hierarchy::new(&config, false);
+    assert_eq!(caches.fetch(BLOCK, true, true, 0), MEMORY);
+    assert_eq!(caches.fetch(2 * BLOCK, true, true, MEMORY), 1);
+    assert_eq!(caches.fetch(3 * BLOCK, true, true, MEMORY + 10), MEMORY - 10);
+}
+
+#[test]
+fn a_block_in_flight_is_a_slow_hit() {
+    let mut caches = Hierarchy::new(&only_il1(cache(4, 1, Lru)), false);
+    let latencies = [0, 5, 6, 23, 24].map(|cycle| caches.fetch(BLOCK, true, true, cycle));
+    assert_eq!(latencies, [MEMORY, 19, 18, 1, 1]);
+}
+
+#[test]
+fn lru_agrees_with_a_list_in_order_of_use() {
+    // Blocks 65,536 apart compete for an entry of the filter; 64 ways need the heap and the hash table.
+    for ways in [2, 8, 64] {
+        let mut random = Random::new(ways as i32);
+        let blocks: Vec<_> = (0..4000)
+            .map(|_| u64::from(random.draw() % ways + ((random.draw() % 5 / 3) << 16)))
+            .collect();
+        let mut order = Vec::new();
+        let mut by_list = String::new();
+        for &block in &blocks {
+            by_list.push(if order.contains(&block) { 'h' } else { 'M' });
+            order.retain(|&other| other != block);
+            order.insert(0, block);
+            order.truncate(ways as usize);
+        }
+        for logged in [false, true] {
+            assert_eq!(outcomes(&only_il1(cache(1, ways, Lru)), logged, blocks.clone()), by_list);
+        }
+    }
+}
+
+#[test]
+fn random_numbers_are_the_c_librarys() {
+    let mut random = Random::new(1);
+    assert_eq!([(); 3].map(|()| random.draw()), [1_804_289_383, 846_930_886, 1_681_692_777]);
+}

@@ -9,7 +9,7 @@ use super::requests::{Emitted, Inliner};
 use super::runtime::{Frame, Generated, call_out_for};
 use crate::core::hardware::Hardware;
 use crate::core::request::{Request, World};
-use crate::isa::{Reg, SINK, ZERO};
+use crate::isa::{Reg, ZERO};
 use crate::memo::graph::{Graph, NONE, RunId, StateId, StepId};
 
 /// A place in a run, with the number of segments that have passed it.
@@ -99,7 +99,7 @@ fn busiest_registers(graph: &Graph, heat: &Heat, hardware: &Hardware) -> [Reg; 8
             }
         }
     }
-    let mut registers: Vec<Reg> = (0..ZERO.min(SINK)).collect();
+    let mut registers: Vec<Reg> = (0..ZERO).collect();
     registers.sort_by_key(|&reg| std::cmp::Reverse(uses[usize::from(reg)]));
     std::array::from_fn(|index| registers[index])
 }

@@ -3,6 +3,7 @@
 //! The code does the common case of each request in line and calls [`super::replay::perform`] for
 //! everything else, so it knows no timing rule and no instruction set. All hot runs are compiled
 //! together, and again when the interpreter has done enough work to pay for it.
+#![allow(clippy::useless_conversion, reason = "`dynasm!` converts every register number")]
 
 mod assembler;
 mod execute;
