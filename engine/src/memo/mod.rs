@@ -167,7 +167,7 @@ impl Memo<'_> {
         let too_large = self.graph.bytes() + self.compiler.bytes() > self.cap;
         if interrupted
             || too_large
-            || increments.iter().any(|&increment| increment > u32::MAX.into())
+            || increments.iter().any(|&increment| increment > u64::from(u32::MAX))
         {
             self.settle();
             return Ok(self.current_state());

@@ -84,7 +84,7 @@ impl Assembler {
                 self.cut(host, form);
                 host
             }
-            Op::And if inst.b == ZERO && inst.imm == u32::MAX.into() => {
+            Op::And if inst.b == ZERO && inst.imm == u64::from(u32::MAX) => {
                 let host = self.result_host(inst, false);
                 asm_with!(self; [mov Rd(host),] Rd DWORD (self.source(inst.a)) []);
                 host

@@ -53,7 +53,7 @@ pub fn generate(graph: &Graph, heat: &Heat, hardware: &mut Hardware) -> Generate
     let cpu = &mut hardware.process.cpu;
     let window = cpu.memory.raw_parts().0.len() as u64;
     let addressing = Addressing {
-        is_32_bit: cpu.address_mask == u32::MAX.into(),
+        is_32_bit: cpu.address_mask == u64::from(u32::MAX),
         is_covered: cpu.address_mask < window,
     };
     assert!(addressing.is_32_bit || cpu.address_mask == u64::MAX);
