@@ -14,7 +14,7 @@ from hashscalar.errors import UserError
 _SCRATCH = "$f30"
 
 COMPILER_FLAGS = ("-mieee", "-mlong-double-64", f"-ffixed-{_SCRATCH}")
-ASSEMBLER_FLAGS = ("-mall", "-no-mdebug")
+ASSEMBLER_FLAGS = ("-mev6", "-no-mdebug")
 TEXT_START, DATA_START = 0x120000000, 0x140000000
 
 _SINGLE_ARITHMETIC = ("adds", "subs", "muls", "divs", "sqrts")

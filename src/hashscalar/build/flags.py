@@ -5,8 +5,24 @@ from dataclasses import dataclass
 
 from hashscalar.errors import UserError
 
+SOURCE_SUFFIXES = (".c", ".S", ".s")
+COMPILED_SUFFIXES = (".o", ".a")
+
 _TAKE_A_VALUE = {
-    *("-I", "-D", "-U", "-L", "-l", "-x", "-u", "-include", "-imacros", "-iquote", "-isystem"),
+    *(
+        "-o",
+        "-I",
+        "-D",
+        "-U",
+        "-L",
+        "-l",
+        "-x",
+        "-u",
+        "-include",
+        "-imacros",
+        "-iquote",
+        "-isystem",
+    ),
     *("-idirafter", "-MF", "-MT", "-MQ", "-Xlinker", "-Xassembler", "-Xpreprocessor", "--param"),
 }
 
@@ -17,12 +33,14 @@ class Words:
     compiler: tuple[str, ...]
     linker: tuple[str, ...]
     """As `ld` takes them."""
+    output: str | None
 
 
 def sort_words(words: Iterable[str]) -> Words:
     files: list[str] = []
     compiler: list[str] = []
     linker: list[str] = []
+    output = None
     rest = iter(words)
     for word in rest:
         option = [word]
@@ -30,7 +48,9 @@ def sort_words(words: Iterable[str]) -> Words:
             if (value := next(rest, None)) is None:
                 raise UserError(f"The flag {word} needs a value after it.")
             option.append(value)
-        if word.startswith(("-l", "-L")):
+        if word.startswith("-o"):
+            output = "".join(option)[2:]
+        elif word.startswith(("-l", "-L")):
             linker.append("".join(option))
         elif word.startswith("-Wl,"):
             linker += word.split(",")[1:]
@@ -40,4 +60,4 @@ def sort_words(words: Iterable[str]) -> Words:
             compiler += option
         else:
             files.append(word)
-    return Words(tuple(files), tuple(compiler), tuple(linker))
+    return Words(tuple(files), tuple(compiler), tuple(linker), output)

@@ -16,10 +16,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from hashscalar.build import gcc
+from hashscalar.build.flags import COMPILED_SUFFIXES
 
 _FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter", "-L")
 _FILE_FLAGS = ("-include", "-imacros")
-_COMPILED = (".o", ".a")
 
 _NOISE = re.compile(rb"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//[^\n]*)|/\*.*?\*/""", re.S)
 _NAMED = re.compile(
@@ -86,7 +86,7 @@ def input_checksums(
             seen.add(real)
             contents = Path(path).read_bytes()
             checksums.append((f"{place}:{Path(name).name}", _checksum(contents)))
-            if not name.endswith(_COMPILED):
+            if not name.endswith(COMPILED_SUFFIXES):
                 names, has_computed = _scan(contents)
                 wanted += [(included, Path(path).parent) for included in names]
                 computed |= has_computed

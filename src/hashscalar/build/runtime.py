@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from hashscalar.build import alpha, gcc, pisa
 from hashscalar.build.assembly import weaken
 from hashscalar.build.ecoff import write_ecoff
+from hashscalar.build.flags import COMPILED_SUFFIXES
 from hashscalar.build.image import read_image
 from hashscalar.build.inputs import input_checksums
 from hashscalar.build.store import keep, key_of
@@ -58,25 +59,23 @@ class Unit:
     weak: bool = False
 
     def assembly(self) -> tuple[str, str]:
-        """What gcc makes of it, adapted to the target, and gcc's warnings."""
-        warnings = ""
+        """What gcc makes of it, and gcc's warnings."""
         if self.source.endswith(".s"):
-            text = (self.folder / self.source).read_text("utf-8", "surrogateescape")
-        else:
-            stage = "-E" if self.source.endswith(".S") else "-S"
-            arguments = [*self.flags, *target_flags(self.isa), stage, self.source, "-o", "-"]
-            try:
-                done = gcc.run(self.isa, "gcc", arguments, self.folder, self._failure)
-            except gcc.CompileError as error:
-                raise _explain_missing_header(error) from None
-            text, warnings = done.stdout, done.stderr
+            return (self.folder / self.source).read_text("utf-8", "surrogateescape"), ""
+        stage = "-E" if self.source.endswith(".S") else "-S"
+        arguments = [*self.flags, *target_flags(self.isa), stage, self.source, "-o", "-"]
         try:
-            adapted: str = _TARGETS[self.isa].adapt(text)
-        except UserError as error:
-            raise UserError(f"{self._failure} {error}") from None
-        return weaken(adapted) if self.weak else adapted, warnings
+            done = gcc.run(self.isa, "gcc", arguments, self.folder, self._failure)
+        except gcc.CompileError as error:
+            raise _explain_missing_header(error) from None
+        return done.stdout, done.stderr
 
     def assemble(self, assembly: str) -> bytes:
+        """The object file, with the assembly adapted to the target."""
+        try:
+            assembly = _TARGETS[self.isa].adapt(weaken(assembly) if self.weak else assembly)
+        except UserError as error:
+            raise UserError(f"{self._failure} {error}") from None
         with TemporaryDirectory(prefix="hashscalar-") as scratch:
             source, output = Path(scratch, f"{Path(self.source).stem}.s"), Path(scratch, "out.o")
             source.write_text(assembly, "utf-8", "surrogateescape")
@@ -92,7 +91,7 @@ class Unit:
 
     def stored(self, store: Path) -> Path:
         """The object file, shared by all the programs that have this unit."""
-        if self.source.endswith((".o", ".a")):
+        if self.source.endswith(COMPILED_SUFFIXES):
             return self.folder / self.source
         key = self.key()
 

@@ -10,6 +10,7 @@ import yaml
 
 from hashscalar import resources
 from hashscalar.build import ISAS, inspect
+from hashscalar.build.flags import COMPILED_SUFFIXES, SOURCE_SUFFIXES
 from hashscalar.build.gcc import hashsrc
 from hashscalar.errors import UserError, suggest
 from hashscalar.workloads.digests import HASHES
@@ -17,7 +18,7 @@ from hashscalar.workloads.inputs import Input, existing_file, find_name, locate
 from hashscalar.workloads.spec import ExpectSpec, WorkloadSpec, validated
 from hashscalar.workloads.workload import Workload
 
-_SOURCE_SUFFIXES = (".c", ".S", ".s", ".o", ".a")
+_SOURCE_SUFFIXES = SOURCE_SUFFIXES + COMPILED_SUFFIXES
 _SKELETON = ("hash.c", "main.c")
 
 

@@ -1,0 +1,37 @@
+"""`hashscalar cc`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from hashscalar.errors import UserError, suggest
+
+# Every other word is gcc's. A short option here would be picked out of words such as -march=.
+CONTEXT_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def command(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GCC FLAGS] FILES -o OUT", help="As gcc takes them."),
+    ] = None,
+    isa: Annotated[str, typer.Option(metavar="alpha|pisa", help="The target.")] = "alpha",
+    ecoff: Annotated[
+        bool, typer.Option("--ecoff", help="On Alpha, use the small runtime and write ECOFF.")
+    ] = False,
+) -> None:
+    """Compile C into a program for the simulator.
+
+    Alpha programs get the whole GNU C library, as static Linux ELF that hashscalar-sim runs.
+    PISA programs, and Alpha ones with --ecoff, get a small C library, as ECOFF that
+    SimpleScalar's own sim-outorder runs too.
+
+    Example: hashscalar cc --isa pisa -O2 matmul.c -o matmul
+    """
+    from hashscalar.build import ISAS
+    from hashscalar.build.driver import compile_like_gcc
+
+    if isa.lower() not in ISAS:
+        raise UserError(f"Unknown ISA '{isa}'. {suggest(isa, ISAS)}")
+    compile_like_gcc(isa.lower(), words or [], ecoff=ecoff, out=sys.stdout, err=sys.stderr)
