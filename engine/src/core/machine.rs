@@ -32,6 +32,7 @@ pub struct Machine {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ExtensionUnit {
+    /// With none of its own, the extension runs on the integer ALUs.
     pub count: u32,
     pub latency: u32,
 }

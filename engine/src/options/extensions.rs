@@ -38,14 +38,14 @@ impl Options {
             find(option, split_setting(option).unwrap_or_default().0)?;
         }
         let unit = |extension: &Extension| {
-            let setting = |setting, default: u32, most| {
+            let setting = |setting, default: u32, allowed| {
                 let option = &format!("-ext:{}:{setting}", extension.name);
                 let value = self.extension_settings.get(option).copied().unwrap_or(default.into());
-                Number { option, part: "", value }.within(1..=most)
+                Number { option, part: "", value }.within(allowed)
             };
             Ok(ExtensionUnit {
-                count: setting("units", extension.units, MAX_UNITS)?,
-                latency: setting("lat", extension.latency, MAX_LATENCY)?,
+                count: setting("units", extension.units, 0..=MAX_UNITS)?,
+                latency: setting("lat", extension.latency, 1..=MAX_LATENCY)?,
             })
         };
         self.extensions()?.iter().map(unit).collect()

@@ -46,7 +46,11 @@ impl Units {
             (Unit::FP_SQRT, FP_MULTIPLIERS, machine.fp_multipliers, 24, 24),
         ];
         let added = (0..).zip(&machine.extension_units).map(|(index, unit)| {
-            (Unit::extension(index), FIRST_EXTENSION_POOL + index, unit.count, unit.latency, 1)
+            let (pool, count) = match unit.count {
+                0 => (ALUS, machine.int_alus),
+                own => (FIRST_EXTENSION_POOL + index, own),
+            };
+            (Unit::extension(index), pool, count, unit.latency, 1)
         });
         for (unit, pool, count, latency, interval) in standard.into_iter().chain(added) {
             classes[usize::from(unit.0)] = Class { pool, interval, latency };

@@ -1,13 +1,25 @@
 //! Instructions that SimpleScalar does not have. Each extension is one file, and off by default.
 
+mod lea;
+mod packed;
+mod ptlu;
+mod ptlu128;
 mod rotate;
+#[cfg(test)]
+mod tests;
 
 use super::operand::{File, Site};
 use super::row::{Class, Row};
 use super::{Inst, Kind, Unit};
 
 /// Every extension that `-ext` can name.
-pub const ALL: &[&Extension] = &[&rotate::EXTENSION];
+pub const ALL: &[&Extension] = &[
+    &rotate::EXTENSION,
+    &lea::EXTENSION,
+    &packed::EXTENSION,
+    &ptlu::EXTENSION,
+    &ptlu128::EXTENSION,
+];
 
 /// The class of instructions that run on their extension's own pool of pipelined units.
 pub const OWN_UNIT: Class = Class(Kind::Plain, Unit::extension(0));
