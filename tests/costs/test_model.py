@@ -4,7 +4,10 @@ import pandas as pd
 import pytest
 
 from hashscalar.costs import CostModel
+from hashscalar.costs.parts import UNLISTED_DEFAULTS
 from hashscalar.errors import UserError
+from hashscalar.plan.machines import Checker
+from hashscalar.plan.runs import option_words
 
 # One instruction cache and nothing else that CACTI prices, so that sums can be done by hand.
 BARE = {
@@ -73,6 +76,7 @@ def test_a_row_worked_out_by_hand(default):
         {"-res:ialu": "8"},
         {"-res:memport": "4"},
         {"-bpred": "comb"},
+        {"-bpred": "perceptron"},
         {"-bpred:btb": "1024 4"},
         {"-tlb:dtlb": "dtlb:128:4096:4:l"},
         {"-cache:il2": "il2:1024:64:4:l"},
@@ -158,3 +162,8 @@ def test_objectives_are_checked_and_spelt_as_their_column():
     assert CostModel().check_objective("sim_ipc") == "sim_IPC"
     with pytest.raises(UserError, match="Did you mean 'area_mm2'"):
         CostModel().check_objective("area_mm")
+
+
+def test_the_defaults_that_the_engine_leaves_unlisted_are_its_own(default, tmp_path):
+    (machine,) = Checker(tmp_path, lenient=False).check([option_words(UNLISTED_DEFAULTS.items())])
+    assert machine.options == default

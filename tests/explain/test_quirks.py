@@ -45,6 +45,7 @@ def test_a_defeated_experiment_gets_one_warning(default, changes, name, option):
         sweep("-seed", 1, 2, cache_dl1="dl1:128:32:4:r"),
         sweep("-cache:il2lat", 6, 12, cache_il2="il2:1024:64:4:l"),
         sweep("-mem:width", 8, 64),
+        sweep("-lsq:size", 16, 32) + sweep("-lsq:size", 16, 32, ruu_size=32),
         [{}, {"-bpred": "2lev", "-bpred:2lev": "1 4096 12 1"}],
     ],
     ids=str,

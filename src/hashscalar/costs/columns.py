@@ -1,16 +1,15 @@
-"""The cost formulas over whole columns, so that 100,000 rows take about as long as one."""
+"""The cost formulas over whole columns, with each distinct cache priced once."""
 
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hashscalar.costs.parts import OPTION_OF_ARRAY, PART_OF_QUANTITY
+from hashscalar.costs.parts import OPTION_OF_ARRAY, PART_OF_QUANTITY, values_of
 from hashscalar.errors import UserError, suggest
 from hashscalar.expressions import Expression
 from hashscalar.geometry import parse_cache
@@ -119,9 +118,8 @@ class _Table:
     def _grouped(self, names: tuple[str, ...]) -> tuple[list[tuple[str, ...]], NDArray[np.intp]]:
         """The distinct values of some options, and which of them each row has."""
         if names not in self._groups:
-            numbers: dict[Any, int] = {}
-            rows = map(itemgetter(*names), self._options)
+            numbers: dict[tuple[str, ...], int] = {}
+            rows = (values_of(names, options) for options in self._options)
             positions = np.array([numbers.setdefault(row, len(numbers)) for row in rows])
-            distinct = [row if len(names) > 1 else (row,) for row in numbers]
-            self._groups[names] = distinct, positions
+            self._groups[names] = list(numbers), positions
         return self._groups[names]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from hashscalar.costs.arrays import DEFAULT_TECHNOLOGY, node_nm, sram
 from hashscalar.costs.formulas import COLUMNS, FORMULAS, SOURCES, VDD_BY_NODE_NM
-from hashscalar.costs.parts import PART_OF_QUANTITY
+from hashscalar.costs.parts import PART_OF_QUANTITY, values_of
 from hashscalar.errors import UserError, suggest
 from hashscalar.expressions import Expression
 
@@ -152,7 +152,7 @@ class _Machine(Mapping[str, float]):
 
     def _read(self, name: str) -> float:
         part = PART_OF_QUANTITY[name]
-        values = [self._options[option] for option in part.options]
+        values = values_of(part.options, self._options)
         try:
             return part.price(self._model.technology, *values)[name]
         except ValueError:

@@ -24,6 +24,8 @@ _NUMBERS = (
     *("commit.width", "ruu.size", "lsq.size", "mem.width", "tlb.lat"),
     *("res.ialu", "res.imult", "res.memport", "res.fpalu", "res.fpmult"),
 )
+# The engine's answer leaves out its own additions while they are at their defaults.
+UNLISTED_DEFAULTS = {"-bpred:perceptron": "256 24"}
 _NOTHING = Cost(0, 0, 0, 0, 0)
 
 
@@ -32,6 +34,10 @@ class Part(NamedTuple):
 
     options: tuple[str, ...]
     price: Callable[..., Mapping[str, float]]
+
+
+def values_of(names: tuple[str, ...], options: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple([options.get(name) or UNLISTED_DEFAULTS[name] for name in names])
 
 
 def _named(part: str, cost: Cost, **others: float) -> dict[str, float]:
@@ -64,18 +70,28 @@ def _tlb(part: str, technology: str, description: str) -> dict[str, float]:
 
 @functools.cache
 def _predictor(
-    technology: str, kind: str, bimodal: str, two_level: str, chooser: str, btb: str, stack: str
+    technology: str,
+    kind: str,
+    bimodal: str,
+    two_level: str,
+    chooser: str,
+    perceptron: str,
+    btb: str,
+    stack: str,
 ) -> dict[str, float]:
     if kind in STATIC_PREDICTORS:
         return _named("bpred", _NOTHING)
     table_bits = []
-    if kind not in ("2lev", "alwaystaken"):
+    if kind not in ("2lev", "alwaystaken", "perceptron"):
         table_bits.append(2 * int(bimodal))
     if kind in ("2lev", "comb"):
         registers, counters, history_bits, _ = map(int, two_level.split())
         table_bits += [registers * history_bits, 2 * counters]
     if kind == "comb":
         table_bits.append(2 * int(chooser))
+    if kind == "perceptron":
+        perceptrons, history_bits = map(int, perceptron.split())
+        table_bits.append(perceptrons * (1 + history_bits) * 8)
     sets, ways = map(int, btb.split())
     tables = [sram(-(-bits // 8), 1, technology) for bits in table_bits]
     tables.append(_tagged_addresses(sets, ways, technology))
@@ -102,7 +118,7 @@ def _parts() -> dict[str, Part]:
     for name in TLBS:
         part = Part((OPTION_OF_ARRAY[name],), functools.partial(_tlb, name))
         parts |= dict.fromkeys(_named(name, _NOTHING), part)
-    tables = (f"-bpred:{table}" for table in ("bimod", "2lev", "comb", "btb", "ras"))
+    tables = (f"-bpred:{table}" for table in ("bimod", "2lev", "comb", "perceptron", "btb", "ras"))
     return parts | dict.fromkeys(_named("bpred", _NOTHING), Part(("-bpred", *tables), _predictor))
 
 

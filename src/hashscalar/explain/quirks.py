@@ -97,6 +97,8 @@ _IDLE = (
     _without_predictor("-bpred:bimod", "bimod", "comb"),
     _without_predictor("-bpred:2lev", "2lev", "comb"),
     _without_predictor("-bpred:comb", "comb"),
+    _without_predictor("-bpred:perceptron", "perceptron"),
+    _Idle("-cache:il1prefetch", ("-cache:il1",), lambda il1: il1 == "none", "without an il1"),
     *(
         _Idle(option, ("-bpred",), STATIC_PREDICTORS.__contains__, "with a static predictor")
         for option in ("-bpred:btb", "-bpred:ras", "-bpred:spec_update")
@@ -165,8 +167,10 @@ def _is_swept(machines: Sequence[Options], option: str) -> bool:
 def _ignores_a_change(machines: Sequence[Options], idle: _Idle) -> bool:
     cases = {(m.get(idle.option), tuple(m[name] for name in idle.given)) for m in machines}
     idle_values = {value for value, given in cases if idle.applies(*given)}
+    used_values = {value for value, given in cases if not idle.applies(*given)}
     # One value past a ceiling is enough. Otherwise it takes two values that are both unused.
-    return len(idle_values) >= (1 if idle.option in idle.given else 2)
+    is_ceiling = idle.option in idle.given
+    return bool(idle_values - used_values) and (is_ceiling or len(idle_values) > 1)
 
 
 def _capped_widths(machines: Sequence[Options]) -> Iterator[Quirk]:

@@ -12,6 +12,7 @@ import pandas as pd
 from hashscalar.files import write_atomically
 from hashscalar.search.front import machine_table, objectives_of
 from hashscalar.search.problem import with_objectives
+from hashscalar.text_files import file_stem, to_csv
 
 FRONTS = "fronts"
 _LONGEST_COMMENT = 200  # sim-outorder would read the end of a very long line as options
@@ -22,8 +23,6 @@ def write_fronts(
     folder: Path, runs: pd.DataFrame, experiments: Sequence[Mapping[str, Any]]
 ) -> None:
     """`fronts/<experiment>/` for each entry of study.json's experiments that has objectives."""
-    from hashscalar.report.text_files import file_stem
-
     shutil.rmtree(folder / FRONTS, ignore_errors=True)
     for experiment in experiments:
         rows = runs[runs["experiment"] == experiment["name"]]
@@ -32,8 +31,6 @@ def write_fronts(
 
 
 def _write_front(folder: Path, rows: pd.DataFrame, experiment: Mapping[str, Any]) -> None:
-    from hashscalar.report.text_files import to_csv
-
     objectives = objectives_of(experiment["minimise"], experiment["maximise"])
     names = [objective.name for objective in objectives]
     machines = machine_table(with_objectives(rows, objectives), ["point"], objectives)
