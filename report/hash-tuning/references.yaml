@@ -8,8 +8,7 @@ simplescalar:
   type: report
   title: The SimpleScalar Tool Set, Version 2.0
   author: ["Burger, Doug", "Austin, Todd M."]
-  organization: University of Wisconsin–Madison, Computer Sciences Department
-  serial-number: "1342"
+  serial-number: University of Wisconsin–Madison technical report 1342
   date: 1997
 md5:
   type: report

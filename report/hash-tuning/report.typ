@@ -1,6 +1,9 @@
 // Layout and prose. Every number and verdict comes from analysis/ through `facts`.
 #import "/shared/paper.typ": *
-#show: paper.with(subtitle: [Cloppert's 2005 study, redone with a present-day compiler on two instruction sets])
+#show: paper.with(
+  subtitle: [Cloppert's 2005 study, redone with a present-day compiler on two instruction sets],
+  numerals: "I",
+)
 
 #include "sections/summary.typ"
 #include "sections/method.typ"

@@ -14,6 +14,8 @@
   box(text(fill: colour, weight: "bold")[#text(font: sans, size: 0.85em, weight: "regular", sign) #word])
 }
 
+#let prose(string) = string.replace(regex("(\\w)'"), found => found.captures.first() + "’")
+
 // How many claims got this verdict.
 #let tally(verdict) = data.claims.filter(each => each.verdict == verdict).len()
 
@@ -26,8 +28,8 @@
   block(width: 100%, breakable: false, stroke: (left: edge), inset: (left: 9pt, y: 2pt))[
     #set text(9.7pt)
     #metadata(name) <claim>
-    *Claim #(number + 1).* #emph(found.statement) #badge(found.verdict). #found.ours
-    #text(fill: faint)[Test: #found.test]
+    *Claim #(number + 1).* #emph(prose(found.statement)) #badge(found.verdict). #prose(found.ours)
+    #text(fill: faint)[Test: #prose(found.test)]
   ]
 }
 
@@ -39,7 +41,7 @@
     let places = query(<claim>).filter(place => place.value == name)
     if places.len() > 0 { link(places.first().location(), str(places.first().location().page())) }
   }
-  table(
+  block(breakable: data.claims.len() > 30, table(
     columns: (auto, 1fr, auto, auto, auto),
     align: (right, left, left, left, right),
     stroke: none,
@@ -50,8 +52,8 @@
       table.hline(stroke: 0.4pt),
     ),
     ..for (number, each) in data.claims.enumerate(start: 1) {
-      (str(number), each.statement, each.where, badge(each.verdict), page-of(each.claim))
+      (str(number), prose(each.statement), each.where, badge(each.verdict), page-of(each.claim))
     },
     table.hline(stroke: 0.7pt),
-  )
+  ))
 })

@@ -6,6 +6,7 @@
 #let accent = rgb("#0072B2")
 #let faint = luma(95)
 #let tint = luma(242)
+#let text-width = 165mm
 #let sans = "DejaVu Sans"
 
 // Lets a long name, path or checksum wrap instead of running off the page.

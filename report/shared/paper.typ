@@ -1,12 +1,13 @@
 // The page, the type and the building blocks of every report. A template imports only this file.
 #import "data.typ": *
 #import "tables.typ": data-table
-#import "claims.typ": claim, scorecard, tally
+#import "claims.typ": claim, prose, scorecard, tally
 #import "study.typ": notices, quirks, reproduce, simulator-name, unexplained
 
-#let paper(title: study.title, subtitle: none, body) = {
+// `numerals: "I"` keeps our table and figure numbers apart from those of a paper under discussion.
+#let paper(title: study.title, subtitle: none, numerals: "1", body) = {
   set document(title: title, date: none)
-  set page(paper: "a4", margin: (x: 22.5mm, top: 22mm, bottom: 24mm), footer: context {
+  set page(paper: "a4", margin: (x: (210mm - text-width) / 2, top: 22mm, bottom: 24mm), footer: context {
     set text(8pt, fill: faint)
     [#wrappable(study.name) · simulated by #simulator-name #h(1fr) #counter(page).display()]
   })
@@ -20,13 +21,15 @@
     it.body
   })
   set math.equation(numbering: "(1)")
-  set figure(gap: 0.7em)
+  set figure(gap: 0.7em, numbering: numerals)
   show heading: set block(above: 1.5em, below: 0.8em)
   show heading: set par(justify: false)
   show heading.where(level: 1): set text(13pt)
   show heading.where(level: 2): set text(11pt)
   show raw: set text(size: 1.02em)
   show raw.where(block: true): set block(fill: tint, inset: 8pt, width: 100%, radius: 2pt)
+  show bibliography: set text(9.5pt)
+  show regex("-O[0-3s]\\b|(Tables?|Figure|Equation) [0-9]"): box
   show link: set text(fill: accent)
   show figure: set block(above: 1.4em, below: 1.4em)
   show figure.where(kind: table): set figure.caption(position: top)

@@ -2,7 +2,7 @@
 #import "data.typ": *
 #import "tables.typ": data-table
 
-#let simulator-name = (study.simulator.name + " " + study.simulator.version).trim()
+#let simulator-name = study.simulator.label
 
 #let note(title, colour: faint, body) = block(
   width: 100%,
@@ -40,7 +40,9 @@
   if found == () { return }
   note(colour: rgb("#8A6100"), if found.len() == 1 [Warning.] else [Warnings.], {
     let lines = found.map(each => {
-      wrappable(each.message)
+      for (index, part) in each.message.split("`").enumerate() {
+        if calc.odd(index) { raw(part) } else { wrappable(part) }
+      }
       if experiment == none and each.experiments != () {
         text(fill: faint)[ (#wrappable(each.experiments.join(", ")))]
       }
@@ -64,6 +66,7 @@
     ..range(0, count, step: step).map(first => data-table(
       name,
       size: size,
+      room: (text-width + 6pt) / parts - 6pt,
       only: (first, calc.min(first + step, count)),
     )),
   )

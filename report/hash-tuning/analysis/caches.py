@@ -7,7 +7,7 @@ import pandas as pd
 
 from hashscalar.analyse import Results
 from hashscalar.report import Column, Report, Verdict
-from hashscalar.report.formats import fixed, percent, size, span
+from hashscalar.report.formats import fixed, listing, percent, size, span
 from hashscalar.report.plots import Chart
 
 from .terms import (
@@ -159,7 +159,7 @@ def _judge_small_cache(results: Results, report: Report) -> None:
     report.claim(
         "small-cache",
         Verdict.of(workload in close for workload in HASHES),
-        ours=f"We get {', '.join(ranges)}, which is close for {hash_names(close)}.",
+        ours=f"We get {listing(ranges)}. That is close for {hash_names(close)}.",
         test=f"the time beyond a hit is within {WHOLE_PERCENT(CLOSE)} of the paper's, at every "
         "associativity.",
     )

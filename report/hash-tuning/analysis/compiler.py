@@ -7,7 +7,7 @@ import pandas as pd
 
 from hashscalar.analyse import Results
 from hashscalar.report import Column, Report, Verdict
-from hashscalar.report.formats import fixed, listing, size
+from hashscalar.report.formats import fixed, listing
 from hashscalar.report.plots import Chart
 
 from .terms import (
@@ -20,6 +20,7 @@ from .terms import (
     RATIO,
     by_hash,
     default_run,
+    kilobytes,
     level_name,
     statistic,
     triple,
@@ -52,7 +53,7 @@ def _table(results: Results, report: Report, levels: list[str]) -> None:
             rows.append(row)
     columns = [Column("hash", "Hash"), Column("level", "Level")]
     for isa, title in ISAS.items():
-        columns.append(Column(f"{isa}_code_bytes", "Code", size, title))
+        columns.append(Column(f"{isa}_code_bytes", "Code", kilobytes, title))
         columns += [Column(f"{isa}_{key}", *shown, title) for key, shown in FIGURES.items()]
     report.table("compiler-levels", pd.DataFrame(rows), columns, merge=1)
 

@@ -40,6 +40,7 @@ SETTINGS: dict[str, Column] = {
         Column("l1.size", "Each L1", size),
         Column("l1.assoc", "Ways"),
         Column("l1.block", "Block"),
+        Column("l2.block", "L2 block"),
         Column("bpred", "Predictor"),
         Column("mem.width", "Bus"),
         Column("res.memport", "Ports"),
@@ -101,7 +102,7 @@ def _speedup_table(results: Results, report: Report, name: str, experiment: str)
         "compiler": ("Compiler", RATIO),
         "hardware": ("Hardware", RATIO),
         "over_O2": ("Over -O2", RATIO),
-        "cycles_per_byte": ("Cycles / byte", fixed(1)),
+        "cycles_per_byte": ("Cycles a byte", fixed(1)),
     }
     published = {scope: _published(report, scope) for scope in TUNED_FOR}
     rows = []
@@ -128,7 +129,7 @@ def _headline(results: Results, report: Report) -> None:
         speedups = {
             "As published": published[workload],
             "-O1 alone": theirs["compiler"],
-            "The paper's machine": theirs["speedup"],
+            "The paper’s machine": theirs["speedup"],
             "The best of our sweeps": _tuned(results, OURS, "shared", workload, isa)["speedup"],
         }
         rows += [(ISAS[isa], HASHES[workload], *each) for each in speedups.items()]
@@ -139,7 +140,7 @@ def _headline(results: Results, report: Report) -> None:
         y="speedup",
         series="case",
         column="isa",
-        ylabel="Speedup over -O0 on the default machine",
+        ylabel="Speedup over -O0",
         panel_inches=1.7,
         bar_labels=fixed(1),
     )

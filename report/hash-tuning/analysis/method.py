@@ -6,7 +6,7 @@ from hashscalar.analyse import Results, geometric_mean
 from hashscalar.report import Column, Report
 from hashscalar.report.formats import fixed, percent, size
 
-from .terms import CLOSE, HASHES, ISAS, LITTLE, NONE, RATIO, WHOLE_PERCENT, default_run
+from .terms import CLOSE, HASHES, ISAS, LITTLE, NONE, RATIO, WHOLE_PERCENT, default_run, kilobytes
 
 
 def analyse(results: Results, report: Report) -> None:
@@ -55,7 +55,7 @@ def _programs(results: Results, report: Report) -> None:
     columns = [
         Column("isa", "ISA"),
         Column("hash", "Hash"),
-        Column("compression_function_bytes", "Compression function", size),
+        Column("compression_function_bytes", "Compression function", kilobytes),
         Column("sim_num_insn", "Instructions"),
         Column("sim_cycle", "Cycles"),
         Column("sim_IPC", "IPC", RATIO),

@@ -16,7 +16,7 @@ ESTIMATES = ("area_mm2", "clock_ghz", "cycles_per_byte", "time_s", "energy_j")
 
 
 def analyse(results: Results, report: Report) -> None:
-    runs = results.rows("priced")
+    runs = results.rows("priced")[["point", *SETTINGS, *ESTIMATES]]
     ranked = Experiment(results, results.experiment("priced")).machines()
     machines = pd.DataFrame(
         _machine(runs[runs["point"] == point]) | {"on_front": on_front, "knee": knee}
@@ -29,7 +29,7 @@ def analyse(results: Results, report: Report) -> None:
         y="time_ms",
         xlabel="Estimated area, mm²",
         ylabel="Estimated time to hash Hamlet, ms",
-        marks={"the paper's machine": (paper["area_mm2"], paper["time_ms"])},
+        marks={"the paper’s machine": (paper["area_mm2"], paper["time_ms"])},
     )
     report.figure("price", figure, machines)
     front = machines[machines["on_front"]].sort_values("area_mm2")
@@ -46,7 +46,7 @@ def _machine(runs: pd.DataFrame) -> dict[str, Any]:
 
 def _table(front: pd.DataFrame, paper: dict[str, Any], report: Report) -> None:
     names = ["Knee" if knee else "Front" for knee in front["knee"]]
-    table = pd.concat([front.assign(machine=names), pd.DataFrame([paper | {"machine": "Paper's"}])])
+    table = pd.concat([front.assign(machine=names), pd.DataFrame([paper | {"machine": "Paper’s"}])])
     columns = [
         Column("machine", "Machine"),
         Column("il1.size", "I-cache", size),
@@ -57,13 +57,13 @@ def _table(front: pd.DataFrame, paper: dict[str, Any], report: Report) -> None:
         Column("clock_ghz", "GHz", RATIO, "Estimates"),
         Column("area_mm2", "mm²", fixed(1), "Estimates"),
         Column("time_ms", "ms", RATIO, "Estimates"),
-        Column("energy_mj", "mJ", fixed(1), "Estimates"),
+        Column("energy_mj", "mJ", RATIO, "Estimates"),
     ]
     report.table(
         "price-front",
         table[[column.key for column in columns]],
         columns,
-        shaded=table["machine"] == "Paper's",
+        shaded=table["machine"] == "Paper’s",
         strong=table["machine"] == "Knee",
     )
 

@@ -20,11 +20,9 @@ from .terms import (
     LITTLE,
     NONE,
     PAPER,
-    RATIO,
     WHOLE_PERCENT,
     ByHash,
     by_hash,
-    default_run,
     hash_names,
     is_close,
     statistic,
@@ -66,9 +64,9 @@ def analyse(results: Results, report: Report) -> None:
     _prediction_table(results, report)
     gains = {change: _gain(results, change, LEAD) for change in CHANGES}
     _judge_alus(gains, report)
-    _judge_prediction(results, report)
     _judge_memory(gains, report)
     _judge_window(results, gains, report)
+    _judge_prediction(results, report)
 
 
 def _gain(results: Results, change: str, isa: str) -> ByHash:
@@ -202,11 +200,11 @@ def _judge_memory(gains: dict[str, ByHash], report: Report) -> None:
     in_bytes, in_bits = gains["Bus, 16 → 32 bytes"], gains["Bus, 16 → 32 bits"]
     report.claim(
         "bus",
-        Verdict.of(gain < LITTLE for gain in (*in_bytes.values(), *in_bits.values())),
+        Verdict.of(gain < LITTLE for gain in in_bytes.values()),
         ours=f"From 16 to 32 bytes, which is what the paper's option does, the gain is "
         f"{triple(in_bytes, FINE_GAIN)}; from 16 to 32 bits, which is what its text says, "
         f"{triple(in_bits, FINE_GAIN)}.",
-        test="either step gains little.",
+        test="the step in bytes gains little.",
     )
     four, six = gains["Ports, 2 → 4"], gains["Ports, 2 → 6"]
     report.claim(
@@ -220,16 +218,17 @@ def _judge_memory(gains: dict[str, ByHash], report: Report) -> None:
 
 def _judge_window(results: Results, gains: dict[str, ByHash], report: Report) -> None:
     ruu = gains["RUU, 16 → 32"]
+    sha1_gains = ruu["sha1"] >= LITTLE
     others_gain_little = all(ruu[workload] < LITTLE for workload in HASHES if workload != "sha1")
     report.claim(
         "ruu",
-        Verdict.of([others_gain_little, True]) if ruu["sha1"] >= LITTLE else Verdict.DIFFERS,
+        Verdict.of([sha1_gains, sha1_gains and others_gain_little]),
         ours=f"Doubling the RUU gives {triple(ruu, GAIN)}, against the paper's "
         f"{triple(_published_gain(report, 'ruu'), GAIN)}. Doubling the LSQ with it gives "
         f"{triple(gains['RUU and LSQ doubled'], GAIN)}.",
         test="SHA-1 gains more than a little, and then the others only a little.",
     )
     report.facts["window"] = {
-        "sha1_ipc": RATIO(default_run(results, "sha1", LEAD)["sim_IPC"]),
-        "differs": ruu["sha1"] < LITTLE,
+        "alpha": triple(_gain(results, "RUU, 16 → 32", "alpha"), GAIN),
+        "alpha_agrees": _gain(results, "RUU, 16 → 32", "alpha")["sha1"] >= LITTLE > ruu["sha1"],
     }

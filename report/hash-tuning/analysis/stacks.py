@@ -9,7 +9,7 @@ from hashscalar.analyse.explanations import CAUSES, cpi_stack, is_explained
 from hashscalar.report import Column, Report, plots
 from hashscalar.report.formats import fixed, listing, size
 
-from .terms import HASHES, RATIO, WHOLE_PERCENT, by_hash, triple
+from .terms import HASHES, RATIO, WHOLE_PERCENT, by_hash, kilobytes, triple
 
 MACHINES = {
     "not-taken": "Predict not taken",
@@ -72,7 +72,7 @@ def _miss_table(results: Results, report: Report) -> None:
     columns = [
         Column("il1_bytes", "I-cache", size),
         Column("hash", "Hash"),
-        Column("hot_code_bytes", "Hot code", size),
+        Column("hot_code_bytes", "Hot code", kilobytes),
         *(
             Column(f"{cache}_{kind}", kind.title(), fixed(0), title)
             for cache, title in caches.items()

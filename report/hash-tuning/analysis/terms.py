@@ -24,6 +24,9 @@ FINE_GAIN = percent(2, signed=True)
 RATIO = fixed(2)
 WHOLE_PERCENT = percent(0)
 
+# The joiner stops a line from breaking after the slash.
+_SLASH = "\N{NARROW NO-BREAK SPACE}/\N{WORD JOINER}\N{NARROW NO-BREAK SPACE}"
+
 ByHash = dict[str, float]
 
 
@@ -44,7 +47,11 @@ def default_run(results: Results, workload: str, isa: str, opt: str = "O2") -> d
 
 def triple(values: Mapping[Any, float], show: Format) -> str:
     """The three hashes' figures, in the order that the report announces."""
-    return "\N{NO-BREAK SPACE}/ ".join(show(values[workload]) for workload in HASHES)
+    texts = [show(values[workload]) for workload in HASHES]
+    unit = texts[-1].lstrip("+−0123456789.,")
+    if all(text.endswith(unit) for text in texts):
+        texts[:-1] = [text.removesuffix(unit) for text in texts[:-1]]
+    return _SLASH.join(texts)
 
 
 def hash_names(workloads: Iterable[str]) -> str:
@@ -53,6 +60,10 @@ def hash_names(workloads: Iterable[str]) -> str:
 
 def is_close(ours: float, published: float) -> bool:
     return abs(ours / published - 1) <= CLOSE
+
+
+def kilobytes(count: float) -> str:
+    return fixed(1)(count / KB) + "\N{NO-BREAK SPACE}KB"
 
 
 def level_name(opt: str) -> str:

@@ -3,7 +3,7 @@
 #let judged(verdict) = data.claims.enumerate(start: 1).filter(((_, each)) => each.verdict == verdict)
 #let numbers(verdict) = judged(verdict).map(((number, _)) => str(number)).join(", ", last: " and ")
 #let listed(verdict) = list(..judged(verdict).map(((number, each)) => [
-  _Claim #number: #each.statement _ #each.ours
+  _Claim #number: #prose(each.statement)_ #prose(each.ours)
 ]))
 
 = Discussion
@@ -13,6 +13,8 @@
 ]
 #if tally("partly") > 0 [These hold for some hashes or cases only: #numbers("partly").]
 @scorecard gives the page of each one's evidence.
+
+#scorecard() <scorecard>
 
 == Where we do not
 #if tally("differs") == 0 [No claim fails outright.] else { listed("differs") }

@@ -10,7 +10,7 @@ fewest cycles, or the first listed within 0.1 % of it, and never `perfect` predi
 hashes we use the geometric mean. @settings lists the outcome.
 
 #data-table("tuned-settings", size: 8.5pt, caption: [
-  The paper's machines (shaded), and the best of our sweeps on each ISA. Block and bus are in bytes;
+  The paper's machines (shaded), and the best of our sweeps on each ISA. Blocks and bus are in bytes;
   the last two columns count integer and floating-point ALUs.
 ]) <settings>
 

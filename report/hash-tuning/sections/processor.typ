@@ -17,10 +17,11 @@ its figures, where it gives any.
 #claim("ports")
 #claim("ruu")
 
-#if window.differs [
-  Our SHA-1 already completes #window.sha1_ipc instructions a cycle, of the
-  #facts.method.options.at("-issue:width") that the default machine can issue, so a larger window has
-  little left to find. The paper's code, from a compiler of its day, probably started lower.
+On Alpha, doubling the RUU gives #window.alpha.
+#if window.alpha_agrees [
+  So the same C does show the paper's effect on the other instruction set. How much a window gains
+  depends on how far apart the compiler has put independent instructions, and that is the likeliest
+  cause of the difference.
 ]
 
 == Branch prediction

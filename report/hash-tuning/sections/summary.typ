@@ -3,10 +3,11 @@
 
 = Summary
 Cloppert @cloppert used SimpleScalar to ask which processor, caches and compiler level suit three
-hash functions. We repeat every experiment, complete the two that he could not run, and test
-#data.claims.len() of his claims: #tally("agrees") hold, #tally("partly") hold in part and
+hash functions. We repeat every experiment, complete the two that the paper could not run, and test
+#data.claims.len() of its claims: #tally("agrees") hold, #tally("partly") hold in part and
 #tally("differs") do not (@scorecard). Throughout, three figures with slashes are for MD5 /
-RIPEMD-160 / SHA-1, on PISA unless we say Alpha.
+RIPEMD-160 / SHA-1, on PISA unless we say Alpha. Our tables and figures have Roman numerals; Arabic
+ones are the paper's.
 
 - *The speedups.* The paper's tuned machine gives #tuned.ours, against the published
   #tuned.published, if the baseline is unoptimised code (@headline).
@@ -25,5 +26,3 @@ RIPEMD-160 / SHA-1, on PISA unless we say Alpha.
   Speedup of one machine tuned for all three hashes. The published figures (the paper's Table 4)
   stand in both panels. “-O1 alone” leaves the hardware at its default.
 ]) <headline>
-
-#scorecard() <scorecard>

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow.parquet as pq
 
 from hashscalar.errors import UserError
 
@@ -32,7 +33,7 @@ class Results:
             study = json.loads((folder / "study.json").read_text(encoding="utf-8"))
             if study.get("format") != _FORMAT:
                 raise ValueError(f"study.json has format {study.get('format')}, not {_FORMAT}")
-            return cls(pd.read_parquet(folder / "runs.parquet"), study)
+            return cls(_read_runs(folder / "runs.parquet"), study)
         except (OSError, ValueError) as error:
             message = f"{folder}: cannot read the study's results ({error}). Run the study again."
             raise UserError(message) from error
@@ -40,6 +41,12 @@ class Results:
     @cached_property
     def _rows_by_experiment(self) -> dict[Any, Any]:
         return self.runs.groupby("experiment", sort=False, observed=True).indices
+
+    @property
+    def simulator(self) -> str:
+        """The simulator's name and version."""
+        name, version = (self.study["simulator"][key] for key in ("name", "version"))
+        return f"{name} {version.removeprefix(name).strip()}".strip()
 
     def has(self, experiment: str) -> bool:
         """False for an experiment that was left out, as some are on a real `sim-outorder`."""
@@ -80,7 +87,7 @@ class Results:
     def _lists(self) -> dict[str, list[Any]]:
         """A report looks up hundreds of single rows, which pandas does a hundred times slower."""
         return {
-            str(name): column.astype(object).where(column.notna(), math.nan).tolist()
+            str(name): column.to_numpy(object, na_value=math.nan).tolist()
             for name, column in self.runs.items()
         }
 
@@ -103,3 +110,9 @@ class Results:
             if (program["workload"], program["isa"], program["opt"]) == (workload, isa, opt):
                 return dict(program)
         raise MissingRuns(f"the study did not build {workload} for {isa} at -{opt}")
+
+
+def _read_runs(path: Path) -> pd.DataFrame:
+    """Missing numbers become NaN: rows of pandas' nullable types are slow to select."""
+    table: pd.DataFrame = pq.ParquetFile(path).read().to_pandas(ignore_metadata=True)
+    return table

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -105,13 +106,17 @@ class Report:
 
         `ours` gives our numbers and `test` the rule that turned them into the verdict.
         """
-        published = self.published("claims").set_index("claim").loc[name]
+        published = self._published_claims.loc[name]
         self.claims.append(
             {"claim": name}
             | {key: str(published[key]) for key in ("where", "statement")}
             | {"verdict": verdict.value, "ours": ours, "test": test}
         )
         self.tables["claims"] = pd.DataFrame(self.claims)
+
+    @cached_property
+    def _published_claims(self) -> pd.DataFrame:
+        return self.published("claims").set_index("claim")
 
 
 def _cell(column: Column, value: Any) -> str:

@@ -46,7 +46,7 @@ def explorer_page(results: Results) -> bytes:
     folder = explorer_folder()
     parts = {
         "title": html.escape(study.get("title") or study["name"]),
-        "simulator": html.escape(f"{study['simulator']['name']} {study['simulator']['version']}"),
+        "simulator": html.escape(results.simulator),
         "style": (folder / "style.css").read_text(encoding="utf-8"),
         "script": "\n".join((folder / name).read_text(encoding="utf-8") for name in _SCRIPTS),
         "header": _packed(json.dumps(header).encode()),

@@ -5,18 +5,21 @@ Categories, series and panels appear in the order of their first row, or of a Ca
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
 from hashscalar.analyse.explanations import CAUSES
 from hashscalar.report.formats import Format, fixed, significant
+from hashscalar.report.margins import SLANT_DEGREES, fit_panels
 from hashscalar.report.style import COLOURS, GREY, INK, MARKERS, add_legend, new_figure, tick
 
 _MOST_TICKS = 12
@@ -110,7 +113,7 @@ class Chart:
             self._label_categories(axes, categories)
             side = 0.5 if len(categories) > 1 else 1.5
             axes.set_xlim(-side, len(categories) - 1 + side)
-            _scale_values(axes, self.log)
+            _scale_values(axes, (self.frame if self.share_y else part)[self.y], self.log)
             low, high = axes.yaxis.get_data_interval()
             if not self.share_y and 0 <= high - low < self.least_span:
                 middle = (low + high) / 2
@@ -118,6 +121,7 @@ class Chart:
         if self.series:
             add_legend(figure, handles, names, self.legend_title)
         figure.supylabel(self.ylabel)
+        fit_panels(figure, [axes for axes, _ in panels], panel_inches=0.85 * self.panel_inches)
         return figure
 
     def _series(
@@ -152,10 +156,11 @@ class Chart:
     def _label_categories(self, axes: Axes, categories: list[Any], offset: float = 0) -> None:
         step = 1 if len(categories) <= 2 * _MOST_TICKS else -(-len(categories) // _MOST_TICKS)
         labels = [tick(category) for category in categories[::step]]
-        widest = max(len(line) for label in labels for line in label.split("\n"))
+        widths = [max(map(len, label.split("\n"))) for label in labels]
+        widest = max(((a + b) / 2 for a, b in pairwise(widths)), default=0)
         grid = axes.get_gridspec()
         room = _CHARACTERS_ACROSS_PAGE / (grid.ncols if grid else 1)
-        slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        slanted = {"rotation": SLANT_DEGREES, "ha": "right", "rotation_mode": "anchor"}
         style: dict[str, Any] = slanted if (widest + 1) * len(labels) > room else {}
         axes.set_xticks(np.arange(offset, len(categories), step), labels, **style)
 
@@ -193,6 +198,7 @@ def stacks(
     grid[0].invert_yaxis()
     add_legend(figure, handles, list(parts.values()))
     figure.supxlabel(xlabel)
+    fit_panels(figure, list(grid), panel_inches=0.22 * len(labels) + 0.1)
     return figure
 
 
@@ -229,10 +235,10 @@ def front(
     axes.plot(knee[x], knee[y], "*", color=COLOURS[1], mec=INK, mew=0.5, ms=12, label="knee")
     for index, (name, point) in enumerate((marks or {}).items()):
         axes.plot(*point, MARKERS[1 + index], color=COLOURS[2 + index], ms=6, label=name)
-    _scale_values(axes, log=_spans_decades(machines[y]))
+    _scale_values(axes, machines[y], log=_spans_decades(machines[y]))
     if _spans_decades(machines[x]):
         axes.set_xscale("log")
-        _log_ticks(axes.xaxis)
+        _log_ticks(axes.xaxis, machines[x])
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.grid(axis="x")
     add_legend(figure, *axes.get_legend_handles_labels())
@@ -250,18 +256,17 @@ def _spans_decades(values: pd.Series) -> bool:
     return bool(values.min() > 0 and values.max() > 8 * values.min())
 
 
-def _scale_values(axes: Axes, log: bool) -> None:
+def _scale_values(axes: Axes, values: pd.Series, log: bool) -> None:
     if log:
         axes.set_yscale("log")
-        _log_ticks(axes.yaxis)
+        _log_ticks(axes.yaxis, values)
     else:
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     axes.grid(axis="y")
 
 
-def _log_ticks(axis: Any) -> None:
-    low, high = axis.get_data_interval()
-    narrow = low > 0 and high < 100 * low
+def _log_ticks(axis: Axis, values: pd.Series) -> None:
+    narrow = values.max() < 100 * values.min()
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if narrow else (1,)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_locator(NullLocator())

@@ -21,13 +21,13 @@ def describe_study(results: Results, report: Report) -> dict[str, Any]:
     _list_failures(failed, report)
     _list_programs(study, report)
     options = pd.DataFrame(study["machine"]["options"].items(), columns=["option", "value"])
-    report.table("study.machine", options)
+    report.table("study.machine", options, _titled(options))
     return {
         "name": study["name"],
         "title": study.get("title") or study["name"],
         "description": study.get("description") or "",
         "hashscalar": study["hashscalar"],
-        "simulator": study["simulator"],
+        "simulator": study["simulator"] | {"label": results.simulator},
         "compilers": study["compilers"],
         "inputs": [entry | {"bytes": counted(entry["bytes"], "byte")} for entry in study["inputs"]],
         "machine": study["machine"]["name"],
@@ -40,12 +40,19 @@ def describe_study(results: Results, report: Report) -> dict[str, Any]:
     }
 
 
+def _titled(table: pd.DataFrame) -> list[Column]:
+    return [
+        Column(key, {"isa": "ISA", "opt": "Level"}.get(key, key.title())) for key in table.columns
+    ]
+
+
 def _list_failures(failed: pd.DataFrame, report: Report) -> None:
     if failed.empty:
         return
     table = failed[["experiment", "workload", "isa", "opt", "point", "status"]]
     shown = table.head(_MOST_LISTED)
-    report.table("study.failures", shown.assign(status=[shortened(s, 200) for s in shown.status]))
+    shown = shown.assign(status=[shortened(status, 200) for status in shown["status"]])
+    report.table("study.failures", shown, _titled(shown))
     report.tables["study.failures"] = table
 
 
@@ -58,6 +65,7 @@ def _list_programs(study: dict[str, Any], report: Report) -> None:
         Column("sha256", "SHA-256", lambda digest: digest[:_CHECKSUM_DIGITS]),
     ]
     programs = pd.DataFrame(study["programs"], columns=[column.key for column in columns])
+    programs = programs.sort_values(["workload", "isa", "opt"], kind="stable")
     report.table("study.programs", programs.head(_MOST_PROGRAMS), columns)
     report.tables["study.programs"] = programs
 

@@ -20,6 +20,8 @@ INK = "#222222"
 # The width of the page's text, so that a plot's type is printed at the size it was set in.
 WIDTH_INCHES = 6.5
 
+_LEGEND_CHARACTERS = 110
+
 _SETTINGS: dict[Any, Any] = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans"],
@@ -75,8 +77,9 @@ def add_legend(
 ) -> None:
     """One legend above all panels, wrapped to the page's width."""
     texts = [tick(label) for label in labels]
-    per_row = max(1, 105 // (max(map(len, texts)) + 7))
-    rows = -(-len(texts) // per_row)
+    widths = [len(text) + 7 for text in texts]
+    per_row = len(texts) if sum(widths) <= _LEGEND_CHARACTERS else _LEGEND_CHARACTERS // max(widths)
+    rows = -(-len(texts) // max(1, per_row))
     figure.legend(
         handles,
         texts,
