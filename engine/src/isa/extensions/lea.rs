@@ -1,15 +1,21 @@
-//! Addition of three registers, after x86's `lea`, which adds two and a constant.
+//! Addition of three numbers, after x86's `lea`, which adds two registers and a constant.
 
 use super::{Extension, OWN_UNIT};
 use crate::guest::Cpu;
 use crate::isa::operand::Operand;
-use crate::isa::row::{Does, row};
-use crate::isa::{Form, Inst, alpha, pisa};
+use crate::isa::row::{Does, computes, row};
+use crate::isa::{Form, Inst, SINK, alpha, pisa};
 
 /// The third source lies where the literal, its flag and the top bit of the function would.
 const ALPHA: &[Operand] = {
     use alpha::format::{INTEGERS, RA, RB, RC};
     &[RC, RA, RB, Operand::Register(INTEGERS, 11)]
+};
+
+/// `leal ra, disp(rb)` adds `rb + disp` to `ra`: a third register would leave no room for `disp`.
+const WITH_CONSTANT: &[Operand] = {
+    use alpha::format::{DISPLACEMENT, NONE, RA, RB};
+    &[RA, NONE, RB, DISPLACEMENT]
 };
 
 /// The third source takes the place of the shift amount.
@@ -29,17 +35,29 @@ macro_rules! sum_as {
 
 pub const EXTENSION: Extension = Extension {
     name: "lea",
-    summary: "add three registers",
+    summary: "add three registers, or two and a constant",
     latency: 1,
     units: 4,
     extra_registers: 0,
     alpha: &[
         row(alpha::format::operate(0x02, 0), "add3l", OWN_UNIT, ALPHA, sum_as!(SignExtended32)),
         row(alpha::format::operate(0x02, 1), "add3q", OWN_UNIT, ALPHA, sum_as!(Full)),
+        row(alpha::format::opcode(0x04), "leal", OWN_UNIT, WITH_CONSTANT, computes!(add32))
+            .except(read_result_too),
     ],
     pisa: &[row(pisa::format::extension(3), "add3", OWN_UNIT, PISA, sum_as!(ZeroExtended32))],
 };
 
 fn sum(cpu: &Cpu, inst: &Inst) -> u64 {
     inst.timing.reads.iter().fold(0, |sum, &reg| sum.wrapping_add(cpu.regs[reg]))
+}
+
+fn add32(x: u64, y: u64) -> u64 {
+    Form::SignExtended32.apply(x.wrapping_add(y))
+}
+
+fn read_result_too(inst: &mut Inst, _encoding: u64) {
+    if inst.dst != SINK {
+        (inst.a, inst.timing.reads[0]) = (inst.dst, inst.dst);
+    }
 }

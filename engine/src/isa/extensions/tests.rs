@@ -91,6 +91,15 @@ fn three_registers_add_and_wrap() {
 }
 
 #[test]
+fn lea_adds_a_register_and_a_signed_constant_to_its_result() {
+    let minus_two = 4 << 26 | 9 << 21 | 1 << 16 | 0xFFFE;
+    let mut alpha = Bench::alpha();
+    assert_eq!(alpha.run(minus_two, &[0x4000_0003]), 0x4000_0001);
+    assert_eq!(alpha.run(minus_two, &[0x4000_0003]), 0xFFFF_FFFF_8000_0002);
+    assert_eq!(alpha.isa.decode(0, minus_two).timing.reads[..2], [9, 1]);
+}
+
+#[test]
 fn nothing_crosses_between_packed_halves() {
     let mut alpha = Bench::alpha();
     assert_eq!(alpha.run(operate(8), &[0x5_FFFF_FFFF, 0x1_0000_0002]), 0x6_0000_0001);
