@@ -99,12 +99,6 @@ impl Row {
         self.operands.iter().fold(0, |mask, operand| mask | operand.mask())
     }
 
-    /// The encoding with these register names and numbers, one for each operand.
-    pub fn encode(&self, values: &[u64]) -> u64 {
-        let fields = self.operands.iter().zip(values);
-        fields.fold(self.code, |code, (operand, &value)| code | operand.field().place(value))
-    }
-
     pub(super) fn decode(&self, site: Site, encoding: u64) -> Inst {
         let Class(kind, unit) = self.class;
         let mut inst = Inst::new(site.pc, Op::Nop, Timing::new(kind, unit));
