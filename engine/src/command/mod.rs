@@ -1,6 +1,7 @@
 //! The `hashscalar-sim` command: what to do with a command line, and with which exit status.
 
 mod check;
+mod observers;
 mod results;
 mod simulate;
 mod streams;

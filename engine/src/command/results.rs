@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{FAILURE, NAME, VERSION};
 use crate::guest::Ending;
+use crate::observe::explain::Explanation;
 use crate::options::{ModelOptions, Options};
 use crate::report::Table;
 use crate::run::TierReport;
@@ -24,7 +25,7 @@ pub struct Results {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tiers: Option<TierReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explain: Option<serde_json::Value>,
+    pub explain: Option<Explanation>,
 }
 
 #[derive(Serialize)]

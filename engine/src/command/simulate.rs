@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::{Instant, SystemTime};
 
+use super::observers::Observers;
 use super::{Fatal, Invocation, Results, Streams};
 use crate::core::statistics::Counter;
 use crate::guest::Ending;
@@ -25,7 +26,7 @@ pub fn simulate(
     let (options, started) = (invocation.options, Instant::now());
     let (machine, settings) = (options.machine()?, settings(options)?);
     let path = Path::new(&invocation.program[0]);
-    let Program { process, target, layout, symbols: _ } =
+    let Program { process, target, layout, symbols } =
         program::load(path, &launch(invocation, &streams.log)?, streams.console()?)
             .map_err(|why| Fatal(format!("{} {why}", path.display())))?;
     results.isa = Some(target.isa_name());
@@ -33,6 +34,14 @@ pub fn simulate(
     if options.flag(Opt::Quit) {
         return streams.say(&text);
     }
+    let mut circumstances = Circumstances {
+        target,
+        layout,
+        predictor: options.text(Opt::Predictor).unwrap_or_default().to_ascii_lowercase(),
+        elapsed_seconds: 1,
+        memory_bytes: 0,
+    };
+    let mut observers = Observers::new(options, &machine, &circumstances, &symbols, streams)?;
     if settings.skip > 0 {
         _ = writeln!(text, "sim: ** fast forwarding {} insts **", settings.skip);
     }
@@ -41,29 +50,26 @@ pub fn simulate(
     warn_of_mistakes(invocation, &streams.log);
     lower_priority(options, &streams.log);
 
-    let outcome = run::simulate(&machine, process, &settings, &mut []);
+    let outcome = run::simulate(&machine, process, &settings, &mut observers.all());
 
     let is_untimed = outcome.statistics.pipeline[Counter::Cycles] == 0;
     if settings.skip > 0 && is_untimed && matches!(outcome.ending, Ending::Exit(_)) {
         let skip = settings.skip;
         streams.log.warn(format!("the program ended within -fastfwd {skip}, so nothing was timed"));
     }
-    let circumstances = Circumstances {
-        target,
-        layout,
-        predictor: options.text(Opt::Predictor).unwrap_or_default().to_ascii_lowercase(),
-        elapsed_seconds: started.elapsed().as_secs().max(1),
-        memory_bytes: 0,
-    };
+    circumstances.elapsed_seconds = started.elapsed().as_secs().max(1);
+    let findings = observers.finish(&outcome.statistics, &symbols);
     results.end(&outcome.ending);
     results.statistics = Table::new(&outcome.statistics, &circumstances);
     results.tiers = Some(outcome.tiers);
+    results.explain = findings.explanation;
     if let Some(error) = &results.error {
         streams.report_fatal(error);
     }
     text.clear();
-    results.statistics.print("", &mut text);
-    streams.say(&text)
+    results.statistics.print(&findings.profiles, &mut text);
+    streams.say(&text)?;
+    findings.lost_trace.map_or(Ok(()), |error| Err(error.into()))
 }
 
 fn settings(options: &Options) -> Result<Settings, OptionError> {

@@ -10,5 +10,5 @@ pub mod observer;
 pub mod pipeline;
 pub mod predictor;
 pub mod request;
-mod ring;
+pub(crate) mod ring;
 pub mod statistics;

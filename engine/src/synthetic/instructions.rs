@@ -182,7 +182,7 @@ impl Writer {
         let values: Vec<u64> = (row.operands.iter().filter(|operand| operand.mask() != 0))
             .map(|&operand| match operand {
                 Operand::Relative(_) | Operand::Absolute(_) => {
-                    self.code.here().wrapping_add(4 * self.rng.i64(-40..40) as u64)
+                    self.code.here().wrapping_add_signed(4 * self.rng.i64(-40..40))
                 }
                 _ if operand.file().is_some() && self.rng.bool() => self.rng.u64(..32),
                 _ => self.operand(operand),

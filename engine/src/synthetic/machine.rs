@@ -186,3 +186,14 @@ pub fn random_additions(mut words: Vec<String>, extensions: &Extensions, seed: u
     }
     machine.words
 }
+
+/// Options that time all of a short program, or now and then a part of it.
+pub fn random_window(seed: u64, may_skip: bool) -> Vec<String> {
+    let mut window = Words { rng: Rng::with_seed(!seed), words: Vec::new() };
+    if may_skip && one_in(&mut window.rng, 3) {
+        window.set_number("-fastfwd", 1..=2000);
+    }
+    let limits = if one_in(&mut window.rng, 4) { 1..=20_000 } else { 1_000_000..=1_000_000 };
+    window.set_number("-max:inst", limits);
+    window.words
+}

@@ -8,10 +8,17 @@ mod stream;
 mod values;
 
 pub use assembler::{Architecture, Assembler, LITERAL};
-pub use machine::{random_additions, random_machine};
+pub use machine::{random_additions, random_machine, random_window};
 pub use stream::{Stream, random_stream};
 
 use fastrand::Rng;
+
+/// A CRC-32, which tells whether a recorded program or its output is still the same.
+pub fn fingerprint(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.u32(..choices.len() as u32) as usize]

@@ -1,0 +1,32 @@
+//! Traces, profiles and explanations of a run. None of them changes a statistic.
+
+pub mod explain;
+mod konata;
+mod latencies;
+mod pipetrace;
+mod profile;
+mod range;
+mod trace;
+mod verbose;
+
+pub use konata::Konata;
+pub use pipetrace::Pipetrace;
+pub use profile::Profile;
+pub use range::Range;
+pub use trace::{Format, Trace};
+pub use verbose::Verbose;
+
+use crate::core::observer::View;
+use crate::guest::Process;
+
+/// The bits at `pc`, or nothing if fetch would deliver a filler from there.
+fn encoding_at(pc: u64, view: &View) -> Option<u64> {
+    let Process { cpu, .. } = &view.hardware.process;
+    let in_text = cpu.memory.region(crate::guest::Region::Text).contains(&pc);
+    (in_text && pc % cpu.inst_size == 0).then(|| cpu.memory.read(pc, cpu.inst_size as u8))
+}
+
+fn disassemble(pc: u64, encoding: Option<u64>, view: &View) -> String {
+    let isa = view.hardware.process.code.isa();
+    encoding.map_or_else(|| "[outside the text]".into(), |bits| isa.disassemble(pc, bits))
+}
