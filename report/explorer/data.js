@@ -46,7 +46,7 @@ function formatValue(column, value) {
     return value % 2 ** 20 ? `${value / 1024}KB` : `${value / 2 ** 20}MB`;
   }
   const magnitude = Math.abs(value);
-  if (magnitude > 0 && magnitude < 1e-4) return Number(value.toPrecision(4)).toExponential();
+  if (magnitude > 0 && magnitude < 1e-6) return Number(value.toPrecision(4)).toExponential();
   return (magnitude >= 1e4 ? WHOLE : FRACTION).format(value);
 }
 

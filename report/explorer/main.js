@@ -93,8 +93,10 @@ function refresh() {
 
   const onFront = new Set(scene.front.map((point) => point.item));
   const listed = byId("front-only").checked && wantsFront ? [...onFront] : items;
-  const results = [x.column, y.column, ...TABLE_RESULTS.map(column).filter(Boolean)];
-  table.show(listed, [...new Set([...scope.keys, ...results])], (item) => rowClasses(item, onFront));
+  // What is plotted comes before the settings, of which there may be more than a screenful.
+  const names = scope.keys.filter(({ group }) => group === "Run");
+  const shown = [...names, x.column, y.column, ...scope.keys, ...TABLE_RESULTS.map(column).filter(Boolean)];
+  table.show(listed, [...new Set(shown)], (item) => rowClasses(item, onFront));
   const counts = [`${WHOLE.format(items.length)} rows`, `${WHOLE.format(points.length)} plotted`];
   if (wantsFront) counts.push(`${WHOLE.format(onFront.size)} on the front, in bold`);
   byId("count").textContent = counts.join(", ");

@@ -122,7 +122,7 @@ class Plot {
     if (!knee) return;
     this.ring(knee, 8, "#222");
     Object.assign(this.context, { fillStyle: "#222", font: "bold 12px system-ui, sans-serif" });
-    this.context.fillText("knee", knee.left + 24, knee.top - 12);
+    this.context.fillText("knee", knee.left - 26, knee.top + 8);
   }
 
   fitted(text, pixels) {

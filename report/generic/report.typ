@@ -1,6 +1,9 @@
 // The report of a study that names no template.
 #import "/shared/paper.typ": *
 #show: paper
+// Settings make long words, which justify badly and must not be hyphenated.
+#set par(justify: false)
+#set text(hyphenate: false)
 
 #if study.description != "" { wrappable(study.description) }
 

@@ -85,11 +85,15 @@
 #let data-table(name, caption: none, widths: auto, size: 9pt, only: none, room: text-width) = {
   let (columns, rows) = data.tables.at(name)
   if only != none { rows = rows.slice(..only) }
+  // A table that may break across pages keeps its repeats, or rows would lose their names.
+  let long = rows.len() > 24
+  if not long {
+    rows = rows.map(row => row + (cells: ("",) * row.repeats + row.cells.slice(row.repeats)))
+  }
   let body = text(size: size, number-width: "tabular", context {
     let (widths, scale) = if widths == auto { fitted(columns, rows, room) } else { (widths, 1) }
     text(size: size * scale, grid-of(columns, rows, widths))
   })
-  let long = rows.len() > 24
   if caption == none { return block(breakable: long, width: 100%, align(center, body)) }
   figure(block(breakable: long, body), kind: table, caption: caption)
 }

@@ -42,7 +42,7 @@ def test_names_the_best_point_by_geometric_mean(fake, pdf_text):
     fake.study["warnings"] = [{"experiment": "window", "message": "The fetch queue caps this."}]
     write_report(fake.save())
     text = pdf_text(fake.folder)
-    assert "highest at “ruu.size=32”: 4 (geometric mean over 2 programs)" in text
+    assert "highest at “ruu.size=32”: 4.000 (geometric mean over 2 programs)" in text
     assert "The fetch queue caps this." in text
     assert "hashscalar-sim" in text
     table = pd.read_csv(fake.folder / "tables" / "window.csv")
@@ -68,7 +68,7 @@ def test_a_failed_run_is_shown_and_cannot_win(fake, pdf_text):
     write_report(fake.save())
     text = pdf_text(fake.folder)
     assert "1 of 4 runs failed." in text
-    assert "Speedup is 1 (geometric mean over 2 programs) at “ruu.size=16”" in text
+    assert "Speedup is 1.000 (geometric mean over 2 programs) at “ruu.size=16”" in text
     failures = pd.read_csv(fake.folder / "tables" / "study.failures.csv")
     assert failures[["workload", "point", "status"]].to_numpy().tolist() == [
         ["md5", "ruu.size=32", "wrong output"]

@@ -32,8 +32,14 @@ class Experiment:
     @cached_property
     def program_columns(self) -> list[str]:
         """The columns that tell apart the runs of one point."""
-        crossed = [key for key in ("isa", "opt") if len(self.entry[key]) > 1]
-        return ["workload", *(key for key in crossed if key not in self.entry["varied"])]
+        rows = self.results.all_rows(self.name)
+        crossed = {
+            "workload": True,
+            "isa": rows["isa"].nunique() > 1,
+            # A level that a point chooses belongs to the point, not to the program.
+            "opt": rows[["workload", "isa", "point"]].duplicated().any(),
+        }
+        return [column for column, is_crossed in crossed.items() if is_crossed]
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -56,15 +62,17 @@ class Experiment:
 
     @cached_property
     def settings(self) -> list[str]:
-        """The swept settings, then any others that differ between the points."""
+        """The swept or chosen settings, then any others that differ between the points."""
+        chosen = [name for each in self.entry.get("chosen") or () for name in each["settings"]]
+        listed = [name for name in dict.fromkeys([*self.swept, *chosen]) if name in self.rows]
         others = [
             setting
-            for setting in dict.fromkeys([*self.entry["derive"], *self.results.study["settings"]])
-            if setting in self.rows and setting not in (*self.swept, *self.program_columns)
+            for setting in dict.fromkeys([*self.entry["derive"], *self.results.study["settings"], "opt"])
+            if setting in self.rows and setting not in (*listed, *self.program_columns)
         ]
         if self.swept:
             others = [setting for setting in others if setting in self.entry["derive"]]
-        return self.swept + [s for s in others if self.rows[s].nunique(dropna=False) > 1]
+        return listed + [s for s in others if self.rows[s].nunique(dropna=False) > 1]
 
     @property
     def has_named_points(self) -> bool:

@@ -135,7 +135,4 @@ def _merged(row: list[str], above: list[str], merge: int) -> dict[str, Any]:
     repeats = 0
     while repeats < min(merge, len(above)) and row[repeats] == above[repeats]:
         repeats += 1
-    return {
-        "cells": [""] * repeats + row[repeats:],
-        "ruled": bool(merge and above and not repeats),
-    }
+    return {"cells": row, "repeats": repeats, "ruled": bool(merge and above and not repeats)}

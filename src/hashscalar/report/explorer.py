@@ -61,7 +61,7 @@ def _describe(experiment: Experiment) -> dict[str, Any]:
     return {
         "name": experiment.name,
         "settings": experiment.settings,
-        "named": experiment.entry["kind"] != "grid" or not experiment.swept,
+        "named": experiment.entry["kind"] not in ("grid", "search") or not experiment.swept,
         "metric": experiment.metric,
         "objectives": [objective._asdict() for objective in experiment.objectives],
     }

@@ -37,6 +37,17 @@ def significant(value: float, digits: int = 3) -> str:
     return fixed(max(0, digits - 1 - math.floor(math.log10(abs(value)))))(value)
 
 
+def prefixed(unit: str) -> Format:
+    """A small quantity as `21.90 µs`."""
+
+    def show(value: float) -> str:
+        steps = min(4, max(0, -math.floor(math.log10(abs(value)) / 3))) if value else 0
+        prefix = ("", "m", "µ", "n", "p")[steps]
+        return f"{significant(value * 1000**steps, 4)}\N{NO-BREAK SPACE}{prefix}{unit}"
+
+    return show
+
+
 def size(count: float) -> str:
     """Bytes as `64 B`, `8 KB` or `10.4 KB`."""
     unit, name = next(

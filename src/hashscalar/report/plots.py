@@ -14,7 +14,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
 from hashscalar.analyse.explanations import CAUSES
@@ -239,6 +239,9 @@ def front(
     if _spans_decades(machines[x]):
         axes.set_xscale("log")
         _log_ticks(axes.xaxis, machines[x])
+    for axis, values in ((axes.xaxis, machines[x]), (axes.yaxis, machines[y])):
+        if values.abs().max() < 0.01:
+            axis.set_major_formatter(EngFormatter())
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.grid(axis="x")
     add_legend(figure, *axes.get_legend_handles_labels())

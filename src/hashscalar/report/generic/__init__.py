@@ -8,9 +8,9 @@ from hashscalar.analyse import Results
 from hashscalar.analyse.experiment import Experiment
 from hashscalar.analyse.summaries import ranking
 from hashscalar.report.document import Report
-from hashscalar.report.formats import counted, listing, plain
+from hashscalar.report.formats import counted, listing
 from hashscalar.report.generic import charts, fronts, tables
-from hashscalar.report.generic.labels import label, point_name, setting_text
+from hashscalar.report.generic.labels import label, point_name, reading, setting_text
 from hashscalar.report.generic.section import Section
 from hashscalar.text_files import file_stem
 
@@ -83,11 +83,12 @@ def _finding(experiment: Experiment) -> str:
     programs = experiment.ok["program"].nunique()
     mean = f" (geometric mean over {programs} programs)" if programs > 1 else ""
     best, worst = ranked.iloc[0], ranked.iloc[-1]
+    name, high, low = label(metric), reading(metric, best[metric]), reading(metric, worst[metric])
     if len(ranked) == 1:
-        return f"{label(metric)} is {plain(best[metric])}{mean} at {point_name(best['point'])}."
+        return f"{name} is {high}{mean} at {point_name(best['point'])}."
     if best[metric] == worst[metric]:
-        return f"No point differs from another: {label(metric)} is {plain(best[metric])}{mean}."
+        return f"No point differs from another: {name} is {high}{mean}."
     return (
-        f"{label(metric)} is highest at {point_name(best['point'])}: {plain(best[metric])}{mean}. "
-        f"It is lowest at {point_name(worst['point'])}: {plain(worst[metric])}."
+        f"{name} is highest at {point_name(best['point'])}: {high}{mean}. "
+        f"It is lowest at {point_name(worst['point'])}: {low}."
     )

@@ -49,12 +49,12 @@ def add_cpi_stack(section: Section) -> None:
     stack = shown[["program", "point"]].join(cpi_stack(shown))
     figure = plots.cpi_stacks(stack, label="point", column="program")
     part = f" (the first {len(shown)} of {len(rows):,} runs)" if len(shown) < len(rows) else ""
-    section.figure("cpi", figure, f"Where the cycles go{part}. Each bar's parts sum to its CPI.")
+    section.figure("cpi", figure, f"Where the cycles go{part}. Each bar’s parts sum to its CPI.")
 
 
 def _with_few_programs(experiment: Experiment, most: int) -> pd.DataFrame:
     rows = experiment.ok[
-        list(dict.fromkeys(["program", "point", "varied", *experiment.swept, experiment.metric]))
+        list(dict.fromkeys(["program", "workload", "point", "varied", *experiment.swept, experiment.metric]))
     ]
     return rows if rows["program"].nunique() <= most else rows.assign(program=_ALL_PROGRAMS)
 
@@ -82,6 +82,11 @@ def _by_point(experiment: Experiment) -> tuple[Figure, str]:
         rows = rows[rows["point"].isin(best if len(best) else rows["point"].head(_MOST_BARS))]
         subject = f"at the best {rows['point'].nunique()} points"
     means = means_by(rows, ["point", "program"], experiment.metric)
+    if experiment.entry["best_of"]:
+        # A machine tuned for one workload runs only that one, which would leave gaps.
+        shared = means["point"].map(rows.groupby("point")["workload"].nunique()) > 1
+        means["point"] = means["point"].where(shared, "best for the workload")
+        return _chart(experiment, means, x="program", series="point").bars(), "of each program"
     return _chart(experiment, means, x="point", series="program", panel_inches=2).bars(), subject
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from hashscalar.report import plots
 from hashscalar.report.formats import counted, listing, plain
-from hashscalar.report.generic.labels import column, label, point_name
+from hashscalar.report.generic.labels import axis_label, column, point_name
 from hashscalar.report.generic.section import Section
 
 _MOST_ROWS = 24
@@ -32,7 +32,7 @@ def add_front(section: Section) -> str:
 
 def _add_trade_off(section: Section, machines: pd.DataFrame, names: list[str]) -> None:
     y, x, *others = names
-    figure = plots.front(machines, x=x, y=y, xlabel=label(x), ylabel=label(y))
+    figure = plots.front(machines, x=x, y=y, xlabel=axis_label(x), ylabel=axis_label(y))
     hidden = f" The front also weighs {listing(others)}, which is not drawn." if others else ""
     section.figure(
         "",
@@ -60,7 +60,7 @@ def _add_ranking(section: Section, machines: pd.DataFrame) -> None:
         }
     )
     chart = plots.Chart(
-        frame=progress, x="tried", y="best", xlabel="Machines tried", ylabel=label(objective.name)
+        frame=progress, x="tried", y="best", xlabel="Machines tried", ylabel=axis_label(objective.name)
     )
     section.figure("", chart.lines(), "The best found so far, as a geometric mean of the programs.")
     best = machines.sort_values(objective.name, ascending=not objective.maximise, kind="stable")

@@ -8,13 +8,14 @@ import pandas as pd
 
 from hashscalar.analyse.experiment import is_cache_size
 from hashscalar.report.document import Column
-from hashscalar.report.formats import fixed, percent, plain, shortened, size
+from hashscalar.report.formats import fixed, percent, plain, prefixed, shortened, size
 
 _KNOWN = {
     column.key: column
     for column in (
         Column("program", "Program"),
         Column("point", "Point"),
+        Column("isa", "ISA"),
         Column("sim_num_insn", "Instructions"),
         Column("sim_cycle", "Cycles"),
         Column("sim_IPC", "IPC", fixed(3)),
@@ -24,8 +25,8 @@ _KNOWN = {
         Column("branch_accuracy", "Branches predicted", percent(1)),
         Column("area_mm2", "Area, mm²", fixed(2)),
         Column("clock_ghz", "Clock, GHz", fixed(2)),
-        Column("time_s", "Time, s"),
-        Column("energy_j", "Energy, J"),
+        Column("time_s", "Time", prefixed("s")),
+        Column("energy_j", "Energy", prefixed("J")),
         Column("edp_js", "Energy × delay, J s"),
     )
 }
@@ -38,6 +39,16 @@ def column(key: str) -> Column:
 
 def label(key: str) -> str:
     return column(key).label or key
+
+
+def axis_label(key: str) -> str:
+    """A table's cells carry their own units where these vary; an axis must name them."""
+    return {"time_s": "Time, s", "energy_j": "Energy, J"}.get(key) or label(key)
+
+
+def reading(key: str, value: float) -> str:
+    """A metric's value, as its table shows it."""
+    return column(key).show(value)
 
 
 def setting_text(setting: str, value: Any) -> str:

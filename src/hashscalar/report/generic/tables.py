@@ -66,11 +66,12 @@ def _every_run(section: Section) -> None:
     fewest = rows.groupby("program", observed=True)["sim_cycle"].transform("min")
     fastest = (rows["sim_cycle"] == fewest).fillna(False)
     marked = not fastest.all()
+    fastest &= fastest.groupby(rows["program"]).cumsum() == 1
     section.table(
         "runs",
         rows[[each.key for each in columns]],
         columns,
-        "Every run." + (" Each program's fastest is in bold." if marked else ""),
+        "Every run." + (" Each program’s fastest is in bold." if marked else ""),
         merge=1,
         strong=fastest if marked else (),
     )
@@ -130,14 +131,16 @@ def _setting_effects(section: Section) -> None:
         columns.append(Column(f"{end}_value", "Value", group=end.title()))
         columns.append(Column(f"{end}_{metric}", label(metric), column(metric).show, end.title()))
     table = pd.DataFrame(rows, columns=[each.key for each in columns])
-    caption = "Each setting's best and worst value, by the geometric mean of the runs that have it."
+    caption = "Each setting’s best and worst value, by the geometric mean of the runs that have it."
     section.table("effects", table, columns, caption)
 
 
 def _point_settings(section: Section) -> None:
     experiment = section.experiment
-    keys = [key for key in ("point", "isa") if key == "point" or experiment.entry["best_of"]]
-    table = experiment.rows[[*keys, *experiment.settings]].drop_duplicates()
+    chosen = bool(experiment.entry["best_of"])
+    keys = ["point", *(experiment.program_columns[1:] if chosen else ()), *experiment.settings]
+    table = experiment.rows[list(dict.fromkeys(keys))].drop_duplicates()
     if len(table) <= MOST_ROWS:
         columns = [column(key) for key in table.columns]
-        section.table("points", table, columns, "The settings in which the points differ.")
+        caption = "The settings chosen." if chosen else "The settings in which the points differ."
+        section.table("points", table, columns, caption)
