@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::console::{Console, Input, OutputBudget, fill};
+use super::directory::Directory;
 use super::{Answer, errno};
 use crate::log::Sink;
 
@@ -24,15 +24,6 @@ pub enum Open {
     PipeWriter(Rc<RefCell<VecDeque<u8>>>),
     /// A number that SimpleScalar would be using for a file of its own.
     Reserved,
-}
-
-pub struct Directory {
-    pub file: File,
-    /// As the program would name it.
-    pub path: PathBuf,
-    /// Names with their host paths, sorted, once listing has begun.
-    pub entries: Option<Vec<(Vec<u8>, PathBuf)>>,
-    pub position: u64,
 }
 
 pub struct Description {
@@ -156,15 +147,7 @@ impl Open {
         match self {
             Open::Input(input) => input.seek(to)?.ok_or(errno::NOT_SEEKABLE),
             Open::File(file) => Ok(file.seek(to)?),
-            Open::Directory(directory) => {
-                match to {
-                    SeekFrom::Start(0) => (directory.position, directory.entries) = (0, None),
-                    SeekFrom::Start(position) => directory.position = position,
-                    SeekFrom::Current(0) => {}
-                    _ => return Err(errno::INVALID),
-                }
-                Ok(directory.position)
-            }
+            Open::Directory(directory) => directory.seek(to),
             Open::Reserved => Ok(0),
             Open::Output(_) | Open::PipeReader(_) | Open::PipeWriter(_) => Err(errno::NOT_SEEKABLE),
         }

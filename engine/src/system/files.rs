@@ -1,17 +1,16 @@
 //! Calls that name files and folders.
 
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Access, Mode, OFlags};
 
-use super::descriptors::{Descriptor, Directory, Open};
+use super::descriptors::{Description, Descriptor, Open};
+use super::directory::Directory;
 use super::kernel::Kernel;
 use super::paths::Intent;
 use super::record;
-use super::status::Status;
 use super::{Answer, errno};
 use crate::guest::Memory;
 
@@ -66,7 +65,7 @@ impl Kernel {
         let host = self.paths.on_host(path, if changes { Intent::Write } else { Intent::Read })?;
         let file = File::from(rustix::fs::open(&host, host_flags, permissions(mode))?);
         let open = if file.metadata()?.is_dir() {
-            Open::Directory(Directory { file, path: path.into(), entries: None, position: 0 })
+            Open::Directory(Directory::new(file, path.into()))
         } else {
             Open::File(file)
         };
@@ -114,8 +113,22 @@ impl Kernel {
         if !file.is_file() && !file.is_dir() {
             return Err(self.refuse("chmod"));
         }
-        fs::set_permissions(host, fs::Permissions::from_mode((mode & PERMISSIONS) as u32))?;
+        rustix::fs::chmod(host, permissions(mode))?;
         Ok(0)
+    }
+
+    /// Only a file that is open for writing is known to be the program's to change.
+    pub(super) fn change_mode_of_open_file(&mut self, number: u64, mode: u64) -> Answer {
+        let description = self.descriptors.get(number)?;
+        match &*description.borrow() {
+            Description { open: Open::File(file), access: 1.., .. }
+                if file.metadata()?.is_file() =>
+            {
+                rustix::fs::fchmod(file, permissions(mode))?;
+                Ok(0)
+            }
+            _ => Err(self.refuse("fchmod")),
+        }
     }
 
     pub(super) fn truncate_path(&mut self, path: &Path, length: u64) -> Answer {
@@ -132,46 +145,18 @@ impl Kernel {
         Ok(0)
     }
 
-    /// The next entries of an open folder, in order of name, each with the position after it.
-    /// As many are given as would fit in `room` bytes of Linux's records.
-    pub(super) fn list(&mut self, number: u64, room: u64) -> Answer<Vec<(Vec<u8>, Status, u64)>> {
-        let description = self.descriptors.get(number)?;
-        let Open::Directory(directory) = &mut description.borrow_mut().open else {
-            return Err(errno::NOT_A_DIRECTORY);
-        };
-        if directory.entries.is_none() {
-            directory.entries = Some(self.entries(&directory.path)?);
+    /// Links are how a sandbox lets files in, so a program inside one may not make any.
+    pub(super) fn link(&self, target: &Path, name: &Path, is_symbolic: bool) -> Answer {
+        if self.paths.is_sandboxed() {
+            return Err(self.refuse("link or symlink"));
         }
-        let (mut listed, mut used) = (Vec::new(), 0);
-        for (name, host) in directory.entries.iter().flatten().skip(directory.position as usize) {
-            used += linux_entry_size(name) as u64;
-            if used > room {
-                return if listed.is_empty() { Err(errno::INVALID) } else { Ok(listed) };
-            }
-            directory.position += 1;
-            // The program may have removed it since the listing began.
-            if let Ok(file) = host.metadata().or_else(|_| host.symlink_metadata()) {
-                listed.push((name.clone(), self.inodes.status(&file), directory.position));
-            }
+        if is_symbolic {
+            symlink(target, name)?
+        } else {
+            fs::hard_link(target, name)?
         }
-        Ok(listed)
+        Ok(0)
     }
-
-    fn entries(&self, folder: &Path) -> Answer<Vec<(Vec<u8>, PathBuf)>> {
-        let host = self.paths.on_host(folder, Intent::Read)?;
-        let parent = if self.paths.is_sandboxed() { host.clone() } else { host.join("..") };
-        let mut entries = vec![(b".".to_vec(), host.clone()), (b"..".to_vec(), parent)];
-        for entry in fs::read_dir(host)? {
-            let entry = entry?;
-            entries.push((entry.file_name().into_vec(), entry.path()));
-        }
-        entries[2..].sort();
-        Ok(entries)
-    }
-}
-
-pub fn linux_entry_size(name: &[u8]) -> usize {
-    (19 + name.len() + 1).next_multiple_of(8)
 }
 
 fn permissions(mode: u64) -> Mode {

@@ -58,7 +58,7 @@ impl Kernel {
         Ok(Self {
             descriptors: Descriptors::new(console, reserved_descriptors),
             paths: Paths::new(sandbox, log.clone())?,
-            inodes: Inodes::default(),
+            inodes: sandbox.map_or(Inodes::OfHost, |_| Inodes::Counted(Default::default())),
             output: OutputBudget::new(output_limit),
             log,
             buffer: Vec::new(),

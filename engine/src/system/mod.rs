@@ -6,6 +6,7 @@
 mod bsd;
 mod console;
 mod descriptors;
+mod directory;
 mod files;
 mod kernel;
 mod linux;

@@ -1,6 +1,7 @@
 //! System calls of Alpha ECOFF programs, numbered as in OSF/1 and answered as by SimpleScalar.
 
 use super::bsd::{Flavour, GET_TERMINAL_PARAMETERS};
+use super::directory::Entry;
 use super::kernel::{HOST_NAME, Kernel, NANOSECONDS};
 use super::record::{self, element};
 use super::register::*;
@@ -203,10 +204,10 @@ fn directory_entries(kernel: &mut Kernel, memory: &mut Memory, args: [u64; 6]) -
     let [number, address, room, start_address, ..] = args;
     let start = kernel.seek(number, 0, 1)?;
     let mut records = Vec::new();
-    for (name, status, _) in kernel.list(number, u64::from(room as u32))? {
+    for Entry { name, inode, .. } in kernel.list(number, room)? {
         let size = (8 + name.len() + 1).next_multiple_of(4);
-        let fields = [(0, 4, status.inode), (4, 2, size as u64), (6, 2, name.len() as u64)];
-        let mut entry = record::pack(size, &fields);
+        let mut entry =
+            record::pack(size, &[(0, 4, inode), (4, 2, size as u64), (6, 2, name.len() as u64)]);
         entry[8..][..name.len()].copy_from_slice(&name);
         records.extend(entry);
     }

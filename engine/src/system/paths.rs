@@ -9,6 +9,10 @@ use super::{Answer, errno};
 use crate::log::Log;
 
 const NULL_DEVICE: &str = "/dev/null";
+/// Inside a sandbox, another name for its folder.
+const TEMPORARY_FOLDER: &str = "/tmp";
+/// C libraries look here unasked and do without, which deserves no warning.
+const PROBED: [&str; 5] = ["/etc/localtime", "/proc", "/sys", "/usr/lib", "/usr/share/zoneinfo"];
 
 /// What a call will do with a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,13 +55,14 @@ impl Paths {
         if path == Path::new(NULL_DEVICE) && intent != Intent::Name {
             return Ok(path.into());
         }
-        let Some(inside) = without_dots(path.strip_prefix(root).unwrap_or(path)) else {
+        let inside = path.strip_prefix(root).or_else(|_| path.strip_prefix(TEMPORARY_FOLDER));
+        let Some(inside) = without_dots(inside.unwrap_or(path)) else {
             self.warn_outside(path.strip_prefix("/").unwrap_or(path));
             return Err(errno::NO_SUCH_FILE);
         };
         let host = root.join(inside);
         let exists = host.symlink_metadata().is_ok();
-        if !exists && path.is_file() {
+        if !exists && !PROBED.iter().any(|folder| path.starts_with(folder)) && path.is_file() {
             self.warn_outside(path);
         }
         // Links that lead out were put there to be read. The program cannot make any.

@@ -1,4 +1,4 @@
-//! What a program may learn about a file. Only its type, permissions and size are the host's.
+//! What a program may learn about a file. Its owner, times and block size are fixed.
 
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
@@ -7,7 +7,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::Answer;
-use super::descriptors::{Directory, Open};
+use super::descriptors::Open;
+use super::directory::Directory;
 use super::kernel::{Kernel, START_TIME, USER_ID};
 use super::paths::Intent;
 use super::record::{self, Field};
@@ -23,23 +24,36 @@ const FIRST_INODE: u64 = 100;
 
 #[derive(Clone, Copy)]
 pub struct Status {
+    device: u64,
     pub inode: u64,
     pub mode: u64,
+    links: u64,
     size: u64,
 }
 
-/// Numbers files in the order in which the program meets them.
-#[derive(Default)]
-pub struct Inodes(FxHashMap<(u64, u64), u64>);
+/// How files are told apart.
+pub enum Inodes {
+    /// As SimpleScalar shows them. OSF/1 finds its current folder by searching for these numbers.
+    OfHost,
+    /// In the order in which the program meets them, so that it does not matter where it runs.
+    Counted(FxHashMap<(u64, u64), u64>),
+}
 
 impl Inodes {
     pub fn status(&mut self, file: &Metadata) -> Status {
-        let next = FIRST_INODE + self.0.len() as u64;
-        Status {
-            inode: *self.0.entry((file.dev(), file.ino())).or_insert(next),
-            mode: file.mode().into(),
-            size: if file.is_dir() { BLOCK_SIZE } else { file.len() },
-        }
+        let (device, inode, mode, size) = (file.dev(), file.ino(), file.mode().into(), file.len());
+        let Inodes::Counted(numbers) = self else {
+            return Status { device, inode, mode, links: file.nlink(), size };
+        };
+        let next = FIRST_INODE + numbers.len() as u64;
+        let inode = *numbers.entry((device, inode)).or_insert(next);
+        Status::made_up(inode, mode, if file.is_dir() { BLOCK_SIZE } else { size })
+    }
+}
+
+impl Status {
+    fn made_up(inode: u64, mode: u64, size: u64) -> Self {
+        Self { device: DEVICE, inode, mode, links: 1, size }
     }
 }
 
@@ -68,10 +82,12 @@ impl StatLayout {
 
 impl StatLayout {
     pub fn store(&self, memory: &mut Memory, address: u64, status: Status) -> Answer {
-        let Status { inode, mode, size } = status;
+        let Status { device, inode, mode, links, size } = status;
         let (time, sectors) = (START_TIME, size.div_ceil(BLOCK_SIZE) * (BLOCK_SIZE / 512));
-        let values =
-            [DEVICE, inode, mode, 1, USER_ID, USER_ID, size, time, time, time, BLOCK_SIZE, sectors];
+        let values = [
+            device, inode, mode, links, USER_ID, USER_ID, size, time, time, time, BLOCK_SIZE,
+            sectors,
+        ];
         let fields: [Field; 12] =
             std::array::from_fn(|i| (self.fields[i].0, self.fields[i].1, values[i]));
         record::store(memory, address, self.size, &fields)
@@ -99,10 +115,10 @@ impl Kernel {
             Open::File(file) | Open::Directory(Directory { file, .. }) => {
                 self.inodes.status(&file.metadata()?)
             }
-            Open::Input(input) => Status { inode, mode: REGULAR_FILE, size: input.size()? },
-            Open::Reserved => Status { inode, mode: REGULAR_FILE, size: 0 },
+            Open::Input(input) => Status::made_up(inode, REGULAR_FILE, input.size()?),
+            Open::Reserved => Status::made_up(inode, REGULAR_FILE, 0),
             Open::Output(_) | Open::PipeReader(_) | Open::PipeWriter(_) => {
-                Status { inode, mode: PIPE, size: 0 }
+                Status::made_up(inode, PIPE, 0)
             }
         })
     }

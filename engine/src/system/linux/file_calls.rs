@@ -1,11 +1,13 @@
 //! Linux's calls on files and descriptors.
 
+use std::ffi::OsStr;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 
 use crate::guest::Memory;
 use crate::system::descriptors::Open;
-use crate::system::files::{APPEND, CURRENT_FOLDER, linux_entry_size};
+use crate::system::directory::{Entry, linux_entry_size};
+use crate::system::files::{APPEND, CURRENT_FOLDER};
 use crate::system::kernel::Kernel;
 use crate::system::paths::Intent;
 use crate::system::record::{self, element};
@@ -32,6 +34,14 @@ impl Kernel {
         match number {
             3 => self.read(memory, a, b, c),
             4 => self.write(memory, a, b, c),
+            9 => {
+                let (target, name) = (self.path(memory, a)?, self.path(memory, b)?);
+                self.link(&target, &name, false)
+            }
+            57 => {
+                let (target, name) = (record::string(memory, a)?, self.path(memory, b)?);
+                self.link(Path::new(OsStr::from_bytes(&target)), &name, true)
+            }
             6 => self.descriptors.close(a),
             19 => self.seek(a, b as i64, c),
             41 => self.descriptors.duplicate(a, 0),
@@ -44,6 +54,7 @@ impl Kernel {
             95 | 131 | 447 => self.check_open(a), // fsync, flock, fdatasync
             120 => self.read_vector(memory, a, &vector(memory, b, c, 8)?),
             121 => self.write_vector(memory, a, &vector(memory, b, c, 8)?),
+            124 => self.change_mode_of_open_file(a, b),
             130 => self.truncate(a, b),
             349 => self.at_offset(a, d, |kernel| kernel.read(memory, a, b, c)),
             350 => self.at_offset(a, d, |kernel| kernel.write(memory, a, b, c)),
@@ -147,9 +158,9 @@ impl Kernel {
         room: u64,
     ) -> Answer {
         let mut records = Vec::new();
-        for (name, status, next) in self.list(number, u64::from(room as u32))? {
-            let (size, kind) = (linux_entry_size(&name), status.mode >> 12);
-            let fields = [(0, 8, status.inode), (8, 8, next), (16, 2, size as u64), (18, 1, kind)];
+        for Entry { name, inode, kind, next } in self.list(number, room)? {
+            let size = linux_entry_size(&name);
+            let fields = [(0, 8, inode), (8, 8, next), (16, 2, size as u64), (18, 1, kind)];
             let mut entry = record::pack(size, &fields);
             entry[19..][..name.len()].copy_from_slice(&name);
             records.extend(entry);

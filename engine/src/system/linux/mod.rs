@@ -1,11 +1,13 @@
-//! System calls of static Linux programs for Alpha: one thread, and no signal is delivered.
+//! System calls of static Linux programs for Alpha: one thread, whose only signals are its own.
 
 mod file_calls;
 mod float_control;
+mod signals;
 
 use std::ops::Range;
 
 use float_control::FloatControl;
+use signals::Signals;
 
 use super::kernel::{HOST_NAME, Kernel, NANOSECONDS, PARENT_ID, PROCESS_ID, USER_ID, refused_call};
 use super::mappings::{Mappings, PAGE_SIZE};
@@ -22,16 +24,13 @@ const MAP_ANONYMOUS: u64 = 0x10;
 const MAP_FIXED: u64 = 0x100;
 const MAP_SHARED: u64 = 0x1;
 const PROT_WRITE: u64 = 0x2;
-const SIGNAL_IGNORED: u64 = 1;
 
 pub struct Linux {
     kernel: Kernel,
     mappings: Mappings,
     initial_break: u64,
     float_control: FloatControl,
-    signal_mask: u64,
-    /// Handler, flags and mask for each signal.
-    signal_actions: [[u64; 3]; 65],
+    signals: Signals,
     umask: u64,
     random_state: u64,
 }
@@ -41,6 +40,10 @@ impl System for Linux {
         self.kernel.busy = site.executed;
         let args = std::array::from_fn(|index| cpu.regs[ALPHA_FIRST_ARGUMENT + index as u8]);
         let number = cpu.regs[ALPHA_RESULT];
+        if signals::RETURN_CALLS.contains(&number) {
+            self.signals.resume(cpu);
+            return Ok(());
+        }
         let answer = match self.answer(cpu, number, args) {
             Err(Failure::UnknownCall) => Err(self.unknown_call(number)),
             answer => answer,
@@ -49,7 +52,7 @@ impl System for Linux {
             Ok(result) => (result, 0),
             Err(failure) => (alpha_errno(failure.into_errno(site.pc)?), 1),
         };
-        Ok(())
+        self.signals.deliver(cpu).or_else(|failure| failure.into_errno(site.pc).map(drop))
     }
 }
 
@@ -61,8 +64,7 @@ impl Linux {
             mappings: Mappings::new(arena),
             initial_break,
             float_control: FloatControl::default(),
-            signal_mask: 0,
-            signal_actions: [[0; 3]; 65],
+            signals: Signals::default(),
             umask: 0o022,
             random_state: 1,
         }
@@ -93,10 +95,10 @@ impl Linux {
             // mprotect, madvise, msync, sigaltstack, sched_yield, futex, fadvise64, set_robust_list
             74 | 75 | 217 | 235 | 334 | 394 | 413 | 466 => Ok(0),
 
-            37 | 381 => self.raise(a, b), // kill, tkill
-            424 => self.raise(a, c),      // tgkill
-            352 => self.signal_action(memory, a, b, c),
-            353 => self.signal_mask(memory, a, b, c),
+            37 | 381 => self.signals.raise(a, b), // kill, tkill
+            424 => self.signals.raise(a, c),      // tgkill
+            352 => self.signals.set_action(memory, args),
+            353 => self.signals.set_mask(memory, a, b, c),
             362 => {
                 kernel.warn_ignored("setitimer");
                 record::store_if_wanted(memory, c, 32, &[])
@@ -196,41 +198,6 @@ impl Linux {
             }
         }
         Ok(start)
-    }
-
-    fn signal_action(&mut self, memory: &mut Memory, signal: u64, new: u64, old: u64) -> Answer {
-        let action = self.signal_actions.get_mut(signal as u32 as usize).ok_or(errno::INVALID)?;
-        let previous = [0, 1, 2].map(|index| (8 * index, 8, action[index]));
-        if new != 0 {
-            *action = [0, 1, 2].map(|index| element(memory, new, index, 8));
-        }
-        record::store_if_wanted(memory, old, 24, &previous)
-    }
-
-    fn signal_mask(&mut self, memory: &mut Memory, how: u64, new: u64, old: u64) -> Answer {
-        let (previous, given) = (self.signal_mask, memory.read(new, 8));
-        self.signal_mask = match how as u32 {
-            _ if new == 0 => previous,
-            1 => previous | given,
-            2 => previous & !given,
-            3 => given,
-            _ => return Err(errno::INVALID),
-        };
-        record::store_if_wanted(memory, old, 8, &[(0, 8, previous)])
-    }
-
-    fn raise(&self, process: u64, signal: u64) -> Answer {
-        if ![0, PROCESS_ID].contains(&process) {
-            return Err(errno::NO_SUCH_PROCESS);
-        }
-        let [handler, ..] = *self.signal_actions.get(signal as usize).ok_or(errno::INVALID)?;
-        match signal {
-            _ if signal == 0 || handler == SIGNAL_IGNORED => Ok(0),
-            6 => Err(Failure::fatal("the program aborted")),
-            _ => Err(Failure::fatal(format!(
-                "the program raised signal {signal}, which cannot be handled"
-            ))),
-        }
     }
 
     /// The same bytes in every run, from a linear congruential generator.
