@@ -1,0 +1,12 @@
+//! The engine's edges: options, loaders, system calls and the command.
+
+mod command;
+mod config_files;
+mod damaged_files;
+mod guests;
+mod linux_calls;
+mod loaders;
+mod options;
+mod sandbox;
+mod simplescalar_calls;
+mod traces;
