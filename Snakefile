@@ -1,9 +1,8 @@
-"""study.yaml -> plan -> build -> simulate -> adapt -> collect -> report
-
-snakemake --cores 8                             every shipped study
-snakemake --cores 8 --config study=NAME_OR_FILE one study
-snakemake --cores 8 --config simulator=PATH     on your own sim-outorder
-"""
+# study.yaml -> plan -> build -> simulate -> adapt -> collect -> report
+#
+#   snakemake --cores 8                              every shipped study
+#   snakemake --cores 8 --config study=NAME_OR_FILE  one study
+#   snakemake --cores 8 --config simulator=PATH      on your own sim-outorder
 
 from hashscalar.workflow.session import Session
 
@@ -39,6 +38,7 @@ onerror:
 
 
 rule all:
+    """It always runs, so that every invocation ends by announcing its results."""
     input:
         session.each(f"{RESULTS}/runs.csv"),
         session.each(f"{RESULTS}/runs.parquet"),
@@ -47,7 +47,6 @@ rule all:
         session.each(f"{RESULTS}/report.html"),
         session.each(f"{WORK}/reported"),
     shell:
-        # Always something to do, so that every invocation ends by announcing its results.
         "true"
 
 

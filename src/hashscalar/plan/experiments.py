@@ -43,6 +43,8 @@ class Experiment:
     baseline_point: str | None = None
     baseline_workload: str | None = None
     best_of: tuple[str, ...] = ()
+    minimise: tuple[str, ...] = ()
+    maximise: tuple[str, ...] = ()
     places: dict[tuple[str, Value | None], Where] = field(default_factory=dict)
 
     @property
@@ -53,14 +55,6 @@ class Experiment:
     def is_adaptive(self) -> bool:
         """Whether its points depend on results."""
         return self.kind in ("best_of", "search")
-
-    @property
-    def minimise(self) -> tuple[str, ...]:
-        return tuple(self.spec.minimise)
-
-    @property
-    def maximise(self) -> tuple[str, ...]:
-        return tuple(self.spec.maximise)
 
     @property
     def budget(self) -> int:

@@ -58,6 +58,11 @@ class Checker:
             return False
         return option in next(_ask([[option, "1"]], lenient=True)).get("unknown", ())
 
+    def shapes_machine(self, option: str) -> bool:
+        """False for those about the run or its output, such as `-redir:sim` and `-max:output`."""
+        families = {known.partition(":")[0] for known in (*self.defaults, "-ext")} - {"-max"}
+        return option in self.defaults or option.partition(":")[0] in families
+
     def base(self, name: str) -> Machine:
         """A preset, or a .cfg file relative to the study."""
         if name not in self.bases:
@@ -81,7 +86,8 @@ class Checker:
 
     def _read(self, answer: dict[str, Any]) -> Machine | Refusal:
         if error := answer.get("error"):
-            return Refusal(error["option"] or "", error["message"])
+            option = error["option"] or ""
+            return Refusal(option, f"{option}: {error['message']}".removeprefix(": "))
         defaults, shared = self.defaults, self._shared
         pairs = [pair for pair in answer["options"].items() if defaults.get(pair[0]) != pair[1]]
         pairs.extend((answer.get("unknown") or {}).items())

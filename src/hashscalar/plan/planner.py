@@ -111,7 +111,8 @@ class Plan:
     def _add(self, experiment: Experiment) -> None:
         name = experiment.name
         self.targets[name] = self._targets(experiment)
-        self._check_objectives(experiment)
+        experiment.minimise = self._objectives(experiment, "minimise")
+        experiment.maximise = self._objectives(experiment, "maximise")
         if lost := [source for source in experiment.best_of if source in self.left_out]:
             self.left_out[name] = f"builds on '{lost[0]}', which is left out."
             return
@@ -146,11 +147,9 @@ class Plan:
             )
         return [(name, isa) for name in names for isa in self.catalogue.isas(name, experiment.isas)]
 
-    def _check_objectives(self, experiment: Experiment) -> None:
-        for key in ("minimise", "maximise"):
-            for i, objective in enumerate(getattr(experiment, key)):
-                with self._document.blaming((*experiment.place, key, i)):
-                    self.costs.check_objective(objective)
+    def _objectives(self, experiment: Experiment, key: str) -> tuple[str, ...]:
+        with self._document.blaming((*experiment.place, key)):
+            return tuple(map(self.costs.check_objective, getattr(experiment.spec, key)))
 
     def _check_sources(self, experiment: Experiment) -> None:
         for source in experiment.best_of:

@@ -164,6 +164,8 @@ class Resolver:
         value = formula.evaluate(lambda other: self._lookup(other, settings))
         if isinstance(value, float) and math.isfinite(value) and value == int(value):
             value = int(value)
+        elif isinstance(value, float) and name not in self._vocabulary.costs:
+            raise UserError(f"{name} comes to {value:g}, not a whole number. Divide with //.")
         return self._vocabulary.value(name, str(value))
 
     def _lookup(self, name: str, settings: Settings) -> Value | bool:

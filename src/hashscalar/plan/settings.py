@@ -47,6 +47,8 @@ class Vocabulary:
             raise UserError(f"'{typed}' is not a setting. List the values under the key `{key}`.")
         if re.fullmatch(r"[a-z][\w.-]*", name):
             if not self._checker.is_foreign(option := _option_name(name)):
+                if not self._checker.shapes_machine(option):
+                    raise UserError(f"'{typed}' is not part of a machine. Remove it.")
                 self.options[name] = option
                 return name
             option = _option_name(spelt)

@@ -56,6 +56,8 @@ def load_study(study: str | Path) -> Study:
     name = path.stem
     if name.startswith(".") or name.casefold() == "published":
         raise UserError(f"{path}: results/{name} is reserved. Rename the study file.")
+    if "{" in name or "}" in name:
+        raise UserError(f"{path}: Snakemake takes braces for wildcards. Rename the study file.")
     return parse_study(path, Document.read(path))
 
 

@@ -41,13 +41,14 @@ class Progress(threading.Thread):
             _say(f"{work.results.name}: {counts}; {manifest['cached']:,} cached.")
         total = sum(self._totals.values())
         first: tuple[float, int] | None = None
-        shown_at, done = time.monotonic(), 0
+        started = shown_at = time.monotonic()
+        done = 0
         while total and not self._stopping.wait(_TERMINAL_SECONDS):
             now, done = time.monotonic(), min(total, self._done())
             if done == total:
                 break
             first = first or ((now, done) if done else None)
-            if self._is_terminal or now - shown_at >= _LOG_SECONDS:
+            if self._is_terminal or now - shown_at >= max(_LOG_SECONDS, (now - started) / 10):
                 shown_at = now
                 self._show(f"{done:,}/{total:,} points done, {_time_left(first, now, done, total)}")
         if total:
@@ -88,7 +89,7 @@ def _time_left(first: tuple[float, int] | None, now: float, done: int, total: in
 
 
 def hide_routine_messages() -> None:
-    """Snakemake's notes on each job would bury the progress line. A failed job speaks for itself."""
+    """Snakemake's notes on each job would bury the progress. A failed job speaks for itself."""
     logging.getLogger("snakemake.logging").addFilter(
         lambda record: not str(record.msg).startswith(_ROUTINE)
     )

@@ -1,0 +1,143 @@
+"""Study files as people write them, and the messages for those that cannot be run."""
+
+import pytest
+
+from hashscalar.errors import UserError
+from hashscalar.study import json_schema, load_study
+from hashscalar.study.document import Document
+from hashscalar.workflow.prepare import make_plan
+
+CLEAN = """\
+workloads: [sha1, ripemd160]
+input: {file: guest, bytes: 1KB}
+isa: [pisa]
+opt: [O2]
+experiments:
+  caches:
+    grid:
+      l1.size: [16KB]
+      ruu.size: [32]
+      bpred: [comb]
+"""
+CASUAL = """\
+Workloads: [SHA-1, RIPEMD-160]
+INPUT: {File: guest, bytes: 1k}
+isa: PISA\t# the paper's
+opt: -O2
+Experiments:
+  caches:
+    Grid:
+      L1.Size: 16 KiB
+      -ruu:size: 32
+      bpred: COMB"""
+
+
+def rows_of(lab, contents: bytes):
+    (lab.folder / "study.yaml").write_bytes(contents)
+    rows = make_plan("study.yaml", None).rows["caches"]
+    return [(row.point.label, row.point.machine.changes, row.program.guest) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        CASUAL.encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        ("# caf\xe9\n" + CLEAN).encode("cp1252"),
+    ],
+    ids=["casual", "crlf-bom", "notepad", "utf-16-unmarked", "windows-1252"],
+)
+def test_same_plan_as_the_clean_file(lab, contents):
+    assert rows_of(lab, contents) == rows_of(lab, CLEAN.encode())
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        ("gird: {ruu.size: [8]}", 4, "unknown key 'gird'. Did you mean 'grid'?"),
+        ("grid:\n      res.mempport: [4]", 5, "Did you mean 'res.memport'?"),
+        ("ruu.size: [8]", 4, "goes under `grid`"),
+        ("grid:\n      ruu.size: []", 5, "sweep of 'ruu.size' is empty"),
+        ("grid: {}", 4, "`grid` is empty"),
+        ("grid:\n      ruu.size:\n        - 16\n        - 24", 7, "power of two"),
+        ("grid:\n      dl1.size: [24KB]", 5, "dl1.size 24KB"),
+        ("grid:\n      dl1.size: [64]", 5, "multiple of block × assoc, 128B"),
+        ("set: {ruu.size: 8}\n    each:\n      l1.block: [64, 128]", 6, "l2.block 64"),
+        ("grid:\n      l1.size: [16Kb]", 5, "bits or bytes. Write 16KB"),
+        ("grid:\n      ruu.size: [8]\n      ruu.size: [16]", 6, "first given on line 5"),
+        ("grid:\n      ruu.size: [8]\n      -ruu:size: [16]", 6, "duplicate"),
+        ("grid:\n\truu.size: [8]", 5, "indented with a tab"),
+        ("grid: {ruu.size: [8}", 4, "not valid YAML"),
+        ("points:\n      no: {l2: none}", 5, "reads the name no as a boolean"),
+        ("points:\n      1.10: {l2: none}", 5, "as a number"),
+        ("set: {ruu.size: [8, 16]}", 4, "takes one value"),
+        ("set: {bpred: comb -redir:sim x}", 4, "another option"),
+        ("set: {max.output: 1}", 4, "not part of a machine"),
+        ("grid: {ruu.size: [8]}\n    where: ruu.size > 8", 5, "drops every point"),
+        ("grid: {ruu.size: [8]}\n    where: lsq.sise < 8", 5, "Did you mean 'lsq.size'?"),
+        ("grid: {ruu.size: [8]}\n    where: ruu.size", 5, "not a condition"),
+        ("grid: {ruu.size: [8]}\n    derive: {lsq.size: ruu.size / 3}", 5, "whole number"),
+        ("derive: {lsq.size: ruu.size, ruu.size: lsq.size}", 4, "derived from each other"),
+        ("grid: {ruu.size: [8]}\n    derive: {ruu.size: 4}", 4, "both swept and derived"),
+        ("grid: {ruu.size: [8]}\n    each: {lsq.size: [8]}", 5, "cannot share"),
+        ("best_of: [e]", 4, "no experiment above"),
+        ("points: {wide: {}}\n    baseline: wode", 5, "Did you mean 'wide'?"),
+        ("baseline: {ruu.size: 3}", 4, "its baseline"),
+        ("machine: defualt", 4, "Did you mean 'default'?"),
+        ("extensions: rotat", 4, "rotate"),
+        ("opt: O4", 4, "optimisation level"),
+        ("search: {ruu.size: [8, 16]}", 4, "needs an objective"),
+        ("search: {ruu.size: [3, 5]}\n    minimise: sim_cycle", 4, "power of two"),
+    ],
+)
+def test_a_mistake_is_refused_with_its_line_and_fix(lab, body, line, words):
+    message = lab.refusal(f"experiments:\n  e:\n    {body}\n")
+    assert message.startswith(f"study.yaml:{line}: ")
+    assert words in message
+    assert not lab.records()
+
+
+def test_a_grid_past_the_limit_is_refused_without_being_expanded(lab):
+    values = list(range(1, 101))
+    axes = dict.fromkeys(("tlb.lat", "fetch.mplat", "commit.width", "l2.latency"), values)
+    assert "100,000,000 combinations" in lab.refusal(f"experiments: {{e: {{grid: {axes}}}}}")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a: " + "[" * 5000, "nest more than"),
+        (
+            "a0: &a0 [x, x]\n"
+            + "".join(f"a{i}: &a{i} [{f'*a{i - 1}, ' * 9}]\n" for i in range(1, 20)),
+            "aliases",
+        ),
+        ("a: &a [*a]", "not defined above"),
+    ],
+    ids=["nesting", "aliases", "circle"],
+)
+def test_yaml_limits(text, words):
+    with pytest.raises(UserError, match=words):
+        Document("study.yaml", text)
+
+
+def test_scalars_stay_as_typed_and_merges_work():
+    text = "a: &a {x: 010, y: no}\nb: {<<: *a, y: 1.50}"
+    assert Document("study.yaml", text).data["b"] == {"x": "010", "y": "1.50"}
+
+
+def test_a_missing_study_suggests_a_shipped_one():
+    with pytest.raises(UserError, match="Did you mean 'hash-tuning'"):
+        load_study("hash-tunning")
+
+
+def test_the_schema_takes_good_studies_and_refuses_unknown_keys():
+    from jsonschema import Draft202012Validator
+
+    validator = Draft202012Validator(json_schema())
+    study = {"workloads": "md5", "opt": "O2", "experiments": {"e": {"derive": {"lsq.size": 8}}}}
+    assert validator.is_valid(study)
+    assert validator.is_valid(study | {"workloads": [{"sources": ["a.c"], "args": [48]}]})
+    assert not validator.is_valid(study | {"experiments": {"e": {"gird": {}}}})
