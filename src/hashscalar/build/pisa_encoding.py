@@ -8,6 +8,9 @@ from hashscalar.errors import UserError
 FILLER = 0x7FFFFFFF
 """No MIPS instruction, so that a slot which the assembler added is noticed."""
 
+# In place of a filler, it starts an extension's instruction, which is already in PISA's form.
+_EXTENSION_OPCODE = 0xFF
+
 
 def _table(text: str) -> dict[int, tuple[str, int]]:
     """From entries of the form name:MIPS:PISA, in hexadecimal."""
@@ -71,6 +74,9 @@ def encode_text(image: Image) -> bytes:
     text = bytearray()
     padded = image.text + bytes(-len(image.text) % 8)
     for filler, word in struct.iter_unpack("<II", padded):
+        if filler & ~0xFF00 == _EXTENSION_OPCODE:
+            text += struct.pack("<II", filler, word)
+            continue
         try:
             if filler != FILLER and (filler or word):
                 raise KeyError(filler)
