@@ -1,4 +1,4 @@
-"""A study's `input`: a corpus or a file, or the start of one."""
+"""A study's `input`: a corpus or a file, or a part of one."""
 
 import hashlib
 import os
@@ -69,11 +69,18 @@ def resolve_input(entry: str | Mapping[str, Any] | InputSpec, base: Path, store:
         hint = suggest(spec.corpus or "", corpora.corpus_names())
         raise UserError(f"Unknown corpus '{spec.corpus}'. {hint} For your own, use `file`.")
 
+    available = source.stat().st_size
+    if spec.offset:
+        if spec.offset > available:
+            raise UserError(f"{name} has only {available:,} bytes. Give a smaller `offset`.")
+        name += f"-from-{format_size(spec.offset)}"
+        available -= spec.offset
     if spec.bytes is not None:
-        if spec.bytes > (available := source.stat().st_size):
+        if spec.bytes > available:
             raise UserError(f"{name} has only {available:,} bytes, not {spec.bytes:,}. Take fewer.")
         name += f"-{format_size(spec.bytes)}"
     with source.open("rb") as stream:
+        stream.seek(spec.offset or 0)
         contents = stream.read(spec.bytes)
     sha256 = hashlib.sha256(contents).hexdigest()
     # One file name for all, so that equal bytes are stored once and no name needs escaping.

@@ -130,7 +130,8 @@ class InputSpec(_Spec):
 
     corpus: str | None = Field(None, description="hamlet (174 KB) or plays (5 MB).")
     file: str | None = Field(None, description="A file of your own.")
-    bytes: Size | None = Field(None, description="Take only this much of its start.")
+    offset: Size | None = Field(None, description="Leave out this much of its start.")
+    bytes: Size | None = Field(None, description="Take only this much.")
     repeat_block: Annotated[Count, Field(lt=10**9)] | None = Field(
         None, description="Make each hash compress the first block this many times instead."
     )
