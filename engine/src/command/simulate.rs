@@ -58,6 +58,7 @@ pub fn simulate(
         streams.log.warn(format!("the program ended within -fastfwd {skip}, so nothing was timed"));
     }
     circumstances.elapsed_seconds = started.elapsed().as_secs().max(1);
+    circumstances.memory_bytes = outcome.memory_bytes;
     let findings = observers.finish(&outcome.statistics, &symbols);
     results.end(&outcome.ending);
     results.statistics = Table::new(&outcome.statistics, &circumstances);
