@@ -9,7 +9,7 @@ use super::paths::Paths;
 use super::record::{self, element};
 use super::status::Inodes;
 use super::{Answer, Failure, errno};
-use crate::guest::Memory;
+use crate::guest::{CallSite, Memory};
 use crate::log::Log;
 
 pub const PROCESS_ID: u64 = 1000;
@@ -20,7 +20,9 @@ pub const HOST_NAME: &str = "hashscalar";
 /// When every run starts and every file was written, in seconds since 1970.
 pub const START_TIME: u64 = 1_000_000_000;
 pub const NANOSECONDS: u64 = 1_000_000_000;
-pub const UNLIMITED: u64 = u64::MAX;
+/// What a system call adds to the clock: enough that waiting for it by asking ends soon.
+const CALL_TIME: u64 = 100_000;
+const UNLIMITED: u64 = u64::MAX;
 
 /// What a program is given besides its arguments and environment.
 pub struct Surroundings<'a> {
@@ -40,7 +42,8 @@ pub struct Kernel {
     pub(super) log: Log,
     pub(super) buffer: Vec<u8>,
     /// Processor time in nanoseconds, at one for each instruction.
-    pub(super) busy: u64,
+    pub(super) user_time: u64,
+    pub(super) system_time: u64,
     slept: u64,
     /// Soft and hard limits, which are reported but not enforced.
     limits: [[u64; 2]; 16],
@@ -62,15 +65,22 @@ impl Kernel {
             output: OutputBudget::new(output_limit),
             log,
             buffer: Vec::new(),
-            busy: 0,
+            user_time: 0,
+            system_time: 0,
             slept: 0,
             limits,
         })
     }
 
+    /// Brings the clock up to the call that is being made.
+    pub(super) fn enter(&mut self, site: CallSite) {
+        self.user_time = site.executed;
+        self.system_time += CALL_TIME;
+    }
+
     /// Nanoseconds since the program started.
     pub(super) fn elapsed(&self) -> u64 {
-        self.busy.saturating_add(self.slept)
+        (self.user_time + self.system_time).saturating_add(self.slept)
     }
 
     /// Nanoseconds since 1970.
@@ -93,18 +103,19 @@ impl Kernel {
         zone: u64,
         size: usize,
     ) -> Answer {
-        record::store_if_wanted(memory, time, 2 * size, &timeval(self.now(), size))?;
+        record::store_if_wanted(memory, time, 2 * size, &timeval(self.now(), 0, size))?;
         record::store_if_wanted(memory, zone, 8, &[])
     }
 
-    /// Stores `rusage`, for fields of `size` bytes. All the time is the user's, and no child has any.
+    /// Stores `rusage`, for fields of `size` bytes.
     pub(super) fn usage(&self, memory: &mut Memory, who: u64, address: u64, size: usize) -> Answer {
-        let time = match who as i32 {
-            0 | 1 => self.busy,
-            -1 => 0,
+        let times = match who as i32 {
+            0 | 1 => [self.user_time, self.system_time],
+            -1 => [0, 0],
             _ => return Err(errno::INVALID),
         };
-        record::store(memory, address, 18 * size, &timeval(time, size))
+        let [user, system] = [0, 1].map(|index| timeval(times[index], 2 * index * size, size));
+        record::store(memory, address, 18 * size, &[user, system].concat())
     }
 
     /// Stores the limits of a resource, numbered as on x86 Linux.
@@ -143,8 +154,8 @@ impl Kernel {
     }
 }
 
-fn timeval(nanoseconds: u64, size: usize) -> [record::Field; 2] {
-    [(0, size, nanoseconds / NANOSECONDS), (size, size, nanoseconds % NANOSECONDS / 1000)]
+fn timeval(nanoseconds: u64, at: usize, size: usize) -> [record::Field; 2] {
+    [(at, size, nanoseconds / NANOSECONDS), (at + size, size, nanoseconds % NANOSECONDS / 1000)]
 }
 
 /// Network and privilege calls, which all three systems number as BSD does.

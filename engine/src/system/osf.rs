@@ -40,7 +40,7 @@ pub struct Osf {
 
 impl System for Osf {
     fn call(&mut self, cpu: &mut Cpu, site: CallSite) -> Result<(), Ending> {
-        self.kernel.busy = site.executed;
+        self.kernel.enter(site);
         let args = std::array::from_fn(|index| cpu.regs[ALPHA_FIRST_ARGUMENT + index as u8]);
         // An indirect call does not shift its arguments.
         let number = if cpu.regs[ALPHA_RESULT] == 0 { args[0] } else { cpu.regs[ALPHA_RESULT] };
@@ -196,8 +196,9 @@ fn system_times(kernel: &Kernel, memory: &mut Memory, args: [u64; 6]) -> Answer 
     if (index, count) != (0, 1) {
         return Err(errno::INVALID);
     }
-    let ticks = kernel.busy / (NANOSECONDS / TICKS_PER_SECOND);
-    record::store(memory, address, 64, &[(0, 8, ticks), (32, 8, TICKS_PER_SECOND)])
+    let [user, system] =
+        [kernel.user_time, kernel.system_time].map(|time| time / (NANOSECONDS / TICKS_PER_SECOND));
+    record::store(memory, address, 64, &[(0, 8, user), (16, 8, system), (32, 8, TICKS_PER_SECOND)])
 }
 
 fn directory_entries(kernel: &mut Kernel, memory: &mut Memory, args: [u64; 6]) -> Answer {

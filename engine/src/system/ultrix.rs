@@ -97,7 +97,7 @@ impl Ultrix {
 
 impl System for Ultrix {
     fn call(&mut self, cpu: &mut Cpu, site: CallSite) -> Result<(), Ending> {
-        self.kernel.busy = site.executed;
+        self.kernel.enter(site);
         let args = std::array::from_fn(|index| match index {
             0..4 => cpu.regs[PISA_FIRST_ARGUMENT + index as u8],
             _ => record::element(&cpu.memory, cpu.regs[PISA_SP], index as u64, 4),

@@ -90,13 +90,16 @@ fn input_is_a_file_and_output_a_pipe() {
 }
 
 #[test]
-fn the_clock_follows_instructions_and_sleep() {
+fn the_clock_follows_instructions_calls_and_sleep() {
     let mut guest = alpha();
     guest.executed = 2_000_005_000;
     guest.call(251, &[10]).unwrap();
     guest.call(116, &[guest.buffer, 0]).unwrap();
     guest.call(117, &[0, guest.buffer + 8]).unwrap();
-    assert_eq!([0, 4, 8, 12].map(|at| guest.word(guest.buffer + at, 4)), [1_000_000_002, 15, 2, 5]);
+    assert_eq!(
+        [0, 4, 8, 12, 20].map(|at| guest.word(guest.buffer + at, 4)),
+        [1_000_000_002, 215, 2, 5, 300]
+    );
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub struct Linux {
 
 impl System for Linux {
     fn call(&mut self, cpu: &mut Cpu, site: CallSite) -> Result<(), Ending> {
-        self.kernel.busy = site.executed;
+        self.kernel.enter(site);
         let args = std::array::from_fn(|index| cpu.regs[ALPHA_FIRST_ARGUMENT + index as u8]);
         let number = cpu.regs[ALPHA_RESULT];
         if signals::RETURN_CALLS.contains(&number) {
@@ -106,7 +106,8 @@ impl Linux {
 
             323 => {
                 let ticks = |time| time / (NANOSECONDS / TICKS_PER_SECOND);
-                record::store_if_wanted(memory, a, 32, &[(0, 8, ticks(kernel.busy))])?;
+                let fields = [(0, 8, ticks(kernel.user_time)), (8, 8, ticks(kernel.system_time))];
+                record::store_if_wanted(memory, a, 32, &fields)?;
                 Ok(ticks(kernel.elapsed()))
             }
             340 => Ok(kernel.sleep(memory.read(a, 8), element(memory, a, 1, 8))),
@@ -214,7 +215,7 @@ impl Linux {
 fn clock(kernel: &Kernel, id: u64) -> u64 {
     match id as i32 {
         0 | 5 => kernel.now(),
-        ..0 | 2 | 3 => kernel.busy,
+        ..0 | 2 | 3 => kernel.user_time + kernel.system_time,
         _ => kernel.elapsed(),
     }
 }
