@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from hashscalar import resources
+from hashscalar.stress.interruptions import can_fill_a_disk
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -15,6 +16,8 @@ settings.load_profile("seeded")
 
 
 def _is_present(program: str) -> bool:
+    if program == "private mounts":
+        return can_fill_a_disk()
     for isa, triple in resources.TRIPLES.items():
         if program == f"{triple}-gcc":
             return resources.find_cross_compiler(isa) is not None

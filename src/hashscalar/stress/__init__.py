@@ -1,0 +1,1 @@
+"""Campaigns that drive the installed command from outside: interruptions, Slurm and scale."""
