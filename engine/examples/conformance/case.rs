@@ -62,6 +62,14 @@ impl Case {
         Ok(Self { seed, name, options, program, reference, folder })
     }
 
+    /// Where to run, and the program's name from there. Its spelling can change statistics.
+    pub fn place(&self) -> (&Path, &Path) {
+        match self.program.strip_prefix(self.folder.path()) {
+            Ok(name) => (self.folder.path(), name),
+            Err(_) => (Path::new("."), &self.program),
+        }
+    }
+
     /// Leaves the case's files in place, and returns the words that repeat it.
     pub fn keep(mut self) -> String {
         self.folder.disable_cleanup(self.program.starts_with(self.folder.path()));

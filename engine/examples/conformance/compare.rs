@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use hashscalar_sim::synthetic::fingerprint;
+use hashscalar_sim::synthetic::{fingerprint, pipetrace_essence};
 
 use crate::Settings;
 use crate::case::Case;
@@ -13,6 +13,7 @@ use crate::run::{Output, start};
 
 const STATISTICS_SHOWN: usize = 6;
 const RECORDS_SHOWN: usize = 12;
+const RECORDED_RANGE: &str = "50:+1000";
 
 pub enum Verdict {
     Equal {
@@ -38,7 +39,7 @@ pub fn compare(case: &Case, settings: &Settings) -> io::Result<Verdict> {
         return Ok(Verdict::Unjudged("printed no statistics".into()));
     };
     if let Some(path) = &settings.record {
-        record(path, case, &real)?;
+        record(path, case, &real, settings)?;
     }
     let mut report = differences(&real, &run(&settings.engine, &[])?);
     if report.is_empty() {
@@ -72,10 +73,13 @@ fn differences(real: &Output, ours: &Output) -> Vec<String> {
     lines
 }
 
+fn tracing(range: &str) -> [&str; 5] {
+    ["-ptrace", "/dev/stdout", range, "-redir:prog", "/dev/null"]
+}
+
 /// Reads both pipetraces in step, so that neither is ever stored.
 fn parting(case: &Case, settings: &Settings) -> io::Result<Vec<String>> {
-    let tracing = ["-ptrace", "/dev/stdout", ":", "-redir:prog", "/dev/null"];
-    let trace = |simulator| start(simulator, &tracing, case, &settings.workload);
+    let trace = |simulator| start(simulator, &tracing(":"), case, &settings.workload);
     let mut runs = [trace(&case.reference)?, trace(&settings.engine)?];
     let mut traces = runs.each_mut().map(|run| run.lines());
     let (mut cycle, mut recent) = (String::from("0"), VecDeque::new());
@@ -84,8 +88,7 @@ fn parting(case: &Case, settings: &Settings) -> io::Result<Vec<String>> {
             [None, None] => return Ok(vec!["the pipetraces are the same".into()]),
             records => records.map(|record| record.unwrap_or("(the end)".into())),
         };
-        // What follows the fourth word is disassembly, whose style is free.
-        if !real.split(' ').take(4).eq(ours.split(' ').take(4)) {
+        if pipetrace_essence(&real) != pipetrace_essence(&ours) {
             let mut lines = vec![format!("the runs part in cycle {cycle}:")];
             lines.extend(recent.iter().map(|record| format!("  both: {record}")));
             lines.extend([format!("  real: {real}"), format!("  ours: {ours}")]);
@@ -102,7 +105,9 @@ fn parting(case: &Case, settings: &Settings) -> io::Result<Vec<String>> {
 }
 
 /// One line of JSON, with the counters alone. The formulas follow from them.
-fn record(path: &Path, case: &Case, real: &Output) -> io::Result<()> {
+fn record(path: &Path, case: &Case, real: &Output, settings: &Settings) -> io::Result<()> {
+    let mut traced = start(&case.reference, &tracing(RECORDED_RANGE), case, &settings.workload)?;
+    let pipetrace: String = traced.lines().map(|line| pipetrace_essence(&line)).collect();
     let counters: serde_json::Map<_, _> = (real.statistics().into_iter())
         .filter(|(name, _)| !name.starts_with("ld_") && !name.ends_with(".invalidations"))
         .filter_map(|(name, value)| Some((name.into(), value.parse::<u64>().ok()?.into())))
@@ -113,6 +118,8 @@ fn record(path: &Path, case: &Case, real: &Output) -> io::Result<()> {
         "fingerprint": fingerprint(&std::fs::read(&case.program)?),
         "options": case.options.join(" "),
         "printed": fingerprint(&real.printed),
+        "range": RECORDED_RANGE,
+        "pipetrace": fingerprint(pipetrace.as_bytes()),
         "statistics": counters,
     });
     writeln!(File::options().create(true).append(true).open(path)?, "{sample}")

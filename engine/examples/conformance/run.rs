@@ -43,7 +43,9 @@ pub fn start(
 ) -> io::Result<Running> {
     let input = workload.input.as_ref().map(File::open).transpose()?;
     let mut command = Command::new(simulator);
-    command.env_clear().args(&case.options).args(more).arg(&case.program).args(&workload.arguments);
+    let (folder, program) = case.place();
+    command.env_clear().current_dir(folder);
+    command.args(&case.options).args(more).arg(program).args(&workload.arguments);
     command.stdin(input.map_or(Stdio::null(), Stdio::from));
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map(Running)
 }

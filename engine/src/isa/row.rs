@@ -2,7 +2,7 @@
 
 use super::operand::{Operand, Site, Value};
 use super::{Inst, Kind, Meaning, Op, SINK, Timing, Unit, ZERO};
-use crate::guest::Fault;
+use crate::guest::{Cpu, Fault};
 
 /// How the pipeline treats an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,13 +55,13 @@ pub(crate) use computes;
 
 /// The values that [`Op`] calls `x` and `y`.
 #[inline(always)]
-pub fn sources(cpu: &crate::guest::Cpu, inst: &Inst) -> (u64, u64) {
+pub fn sources(cpu: &Cpu, inst: &Inst) -> (u64, u64) {
     (cpu.regs[inst.a], cpu.regs[inst.b].wrapping_add(inst.imm))
 }
 
 /// The effective address of a load or store.
 #[inline(always)]
-pub fn address(cpu: &crate::guest::Cpu, inst: &Inst) -> u64 {
+pub fn address(cpu: &Cpu, inst: &Inst) -> u64 {
     let (x, y) = sources(cpu, inst);
     x.wrapping_add(y) & cpu.address_mask
 }
@@ -133,21 +133,33 @@ impl Row {
         inst
     }
 
-    pub(super) fn disassemble(&self, site: Site, encoding: u64, result_last: bool) -> String {
+    pub(super) fn disassemble(&self, site: Site, encoding: u64, syntax: Syntax) -> String {
         let text = |operand: &Operand| operand.text(site, encoding);
         let mut words: Vec<String> = self.operands.iter().filter_map(text).collect();
-        if self.class.0.is_memory() && words.len() >= 2 {
-            let offset = words.pop().unwrap_or_default();
-            let base = words.last_mut().expect("two words were there");
-            *base = match self.operands.last().and_then(|operand| operand.file()) {
-                Some(_) => format!("({base}+{offset})"),
-                None => format!("{offset}({base})"),
-            };
-        } else if result_last && self.operands.first().and_then(text).is_some() {
-            words.rotate_left(1);
+        let is_indexed = self.operands.last().is_some_and(|last| last.file().is_some());
+        match (if self.class.0.is_memory() { Syntax::Address } else { syntax }, &mut words[..]) {
+            (Syntax::Address, [.., base, last]) => {
+                *base =
+                    if is_indexed { format!("({base}+{last})") } else { format!("{last}({base})") };
+                words.pop();
+            }
+            (Syntax::Indirect, [.., target]) => *target = format!("({target})"),
+            (Syntax::ResultLast, all) if self.operands.first().and_then(text).is_some() => {
+                all.rotate_left(1);
+            }
+            _ => {}
         }
-        format!("{:<10} {}", self.mnemonic, words.join(",")).trim_end().to_owned()
+        format!("{:<9} {}", self.mnemonic, words.join(",")).trim_end().to_owned()
     }
+}
+
+/// How operands are written. Loads and stores always have an address.
+#[derive(Clone, Copy)]
+pub(super) enum Syntax {
+    ResultFirst,
+    ResultLast,
+    Address,
+    Indirect,
 }
 
 /// An encoding that SimpleScalar counts and then drops.

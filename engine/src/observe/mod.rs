@@ -17,12 +17,12 @@ pub use trace::{Format, Trace};
 pub use verbose::Verbose;
 
 use crate::core::observer::View;
-use crate::guest::Process;
+use crate::guest::Region;
 
 /// The bits at `pc`, or nothing if fetch would deliver a filler from there.
 fn encoding_at(pc: u64, view: &View) -> Option<u64> {
-    let Process { cpu, .. } = &view.hardware.process;
-    let in_text = cpu.memory.region(crate::guest::Region::Text).contains(&pc);
+    let cpu = &view.hardware.process.cpu;
+    let in_text = cpu.memory.region(Region::Text).contains(&pc);
     (in_text && pc % cpu.inst_size == 0).then(|| cpu.memory.read(pc, cpu.inst_size as u8))
 }
 

@@ -7,6 +7,7 @@ use super::latencies::Latencies;
 use super::trace::{Flight, Format, Step};
 use crate::core::machine::PredictorKind;
 use crate::core::observer::{Event, View};
+use crate::isa::Kind;
 
 const CACHE_MISS: u32 = 0x01;
 const TLB_MISS: u32 = 0x02;
@@ -58,7 +59,7 @@ impl Format for Pipetrace {
                 }
                 let is_perfect = view.pipeline.machine.predictor.kind == PredictorKind::Perfect;
                 enter(out, it.id, "DA", flag(mispredicted && !is_perfect, MISPREDICTED))?;
-                if it.kind == crate::isa::Kind::Dropped { end(out, it.id) } else { Ok(()) }
+                if it.kind == Kind::Dropped { end(out, it.id) } else { Ok(()) }
             }
             Step::Issued { access: true } => {
                 enter(out, half(true), "EX", misses(Latencies::of_data(view)))

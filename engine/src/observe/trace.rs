@@ -7,6 +7,7 @@ use super::{Range, encoding_at};
 use crate::core::observer::{Event, Observer, View};
 use crate::core::pipeline::Operation;
 use crate::core::statistics::Counter;
+use crate::guest::InstId;
 use crate::isa::Kind;
 
 /// An instruction in flight.
@@ -161,8 +162,8 @@ impl Observer for Trace {
                 self.ifq.push_back(flight);
                 self.report(Step::Fetched, flight, view);
             }
-            Event::Dispatched { predicted_pc, next_pc, .. } => {
-                let mispredicted = predicted_pc != next_pc;
+            Event::Dispatched { inst, predicted_pc, next_pc, .. } => {
+                let mispredicted = inst != InstId::FILLER && predicted_pc != next_pc;
                 self.dispatch(Step::Dispatched { mispredicted, next_pc }, view);
             }
             Event::Issued { operation, .. } => {

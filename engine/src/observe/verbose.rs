@@ -34,7 +34,7 @@ impl Format for Verbose {
                     return Ok(());
                 }
                 let count = process.checkpointed + view.pipeline.counters[Counter::Instructions];
-                let checksum = register_checksum(process) ^ (pc ^ next_pc) as u32;
+                let checksum = checksum(process, pc, next_pc);
                 write!(out, "++ {count:10} [xor: {checksum:#010x}] {{{age}}}")?;
             }
             Step::Committed => {
@@ -47,9 +47,9 @@ impl Format for Verbose {
     }
 }
 
-/// The exclusive or of the registers' low words. On a 32-bit target, one of ours can hold two.
-fn register_checksum(process: &Process) -> u32 {
+/// The exclusive or of every 32-bit word of the registers and the two addresses.
+fn checksum(process: &Process, pc: u64, next_pc: u64) -> u32 {
     let registers = &process.cpu.regs.0[..process.code.isa().register_count()];
-    let all = registers.iter().fold(0, |all, register| all ^ register);
-    (all ^ (all & !process.cpu.address_mask) >> 32) as u32
+    let all = registers.iter().fold(pc ^ next_pc, |all, register| all ^ register);
+    (all ^ all >> 32) as u32
 }

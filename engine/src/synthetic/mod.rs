@@ -20,6 +20,11 @@ pub fn fingerprint(bytes: &[u8]) -> u32 {
     crc.sum()
 }
 
+/// A pipetrace record without its disassembly, whose style differs between simulators.
+pub fn pipetrace_essence(record: &str) -> String {
+    record.split(' ').take(4).flat_map(|word| [word, " "]).collect()
+}
+
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.u32(..choices.len() as u32) as usize]
 }

@@ -15,7 +15,7 @@ pub use ieee::LINUX_FPCR;
 
 use super::extensions::Extensions;
 use super::operand::Site;
-use super::row::{Row, UNKNOWN};
+use super::row::{Row, Syntax, UNKNOWN};
 use super::{Inst, Isa};
 
 /// `addq r31,r31,r31`.
@@ -106,8 +106,12 @@ impl Isa for Alpha {
 
     fn disassemble(&self, pc: u64, encoding: u64) -> String {
         let (row, encoding) = self.look_up(encoding);
-        // Address arithmetic is written like a load, and a jump with its link first.
-        let result_last = !matches!(row.mnemonic, "lda" | "ldah") && !row.class.0.is_control();
-        row.disassemble(site(pc), encoding, result_last)
+        let syntax = match row.class.0 {
+            kind if kind.is_direct() => Syntax::ResultFirst,
+            kind if kind.is_control() => Syntax::Indirect,
+            _ if matches!(row.mnemonic, "lda" | "ldah") => Syntax::Address,
+            _ => Syntax::ResultLast,
+        };
+        row.disassemble(site(pc), encoding, syntax)
     }
 }

@@ -11,7 +11,7 @@ pub use format::{FCC, HI, LO};
 
 use super::extensions::Extensions;
 use super::operand::Site;
-use super::row::{Row, UNKNOWN};
+use super::row::{Row, Syntax, UNKNOWN};
 use super::{Inst, Isa};
 
 /// The order of the rows matters: programs can see it, through [`dense_opcode`].
@@ -100,6 +100,6 @@ impl Isa for Pisa {
     }
 
     fn disassemble(&self, pc: u64, encoding: u64) -> String {
-        self.look_up(encoding).disassemble(site(pc), encoding, false)
+        self.look_up(encoding).disassemble(site(pc), encoding, Syntax::ResultFirst)
     }
 }

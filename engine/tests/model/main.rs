@@ -1,0 +1,8 @@
+//! The simulated machine, tested on programs that are assembled here or drawn at random.
+
+mod explanations;
+mod instructions;
+mod recorded;
+mod run;
+mod tiers;
+mod traces;

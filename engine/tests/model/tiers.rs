@@ -1,0 +1,80 @@
+//! Every tier gives the plain loop's results, on random streams and random machines.
+//!
+//! `TIER_CASES` sets how many cases run, and `TIER_SEED` the first.
+
+use hashscalar_sim::guest::Ending;
+use hashscalar_sim::isa::extensions::{self, Extensions};
+use hashscalar_sim::run::{Settings, Tier, TierReport};
+use hashscalar_sim::synthetic::{
+    Architecture, random_additions, random_machine, random_stream, random_window,
+};
+
+use crate::run::Job;
+
+/// Small enough that what was memoised is thrown away in mid-run.
+const TINY_CAP: usize = 48 << 10;
+
+fn from_environment(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
+}
+
+/// A third of the cases use the extensions and policies that SimpleScalar lacks.
+pub fn random_job(seed: u64) -> Job {
+    let has_additions = seed % 3 == 2;
+    let extensions: Extensions =
+        extensions::ALL.iter().copied().filter(|_| has_additions).collect();
+    let stream = random_stream(Architecture::ALL[seed as usize % 2], &extensions, seed);
+    let mut words = random_machine(seed);
+    if has_additions {
+        words = random_additions(words, &extensions, seed);
+    }
+    words.extend(random_window(seed, stream.can_fast_forward));
+    Job::new(stream.file, &words.join(" "))
+}
+
+fn compare_tiers(job: &Job, case: &str) -> Vec<TierReport> {
+    let plain = job.run_with(Settings { tier: Tier::Plain, ..Settings::default() }, &mut []);
+    assert!(
+        !matches!(plain.outcome.ending, Ending::Error(_)),
+        "{case}: {:?}",
+        plain.outcome.ending
+    );
+    let usual = Settings::default();
+    let variants = [
+        Settings { tier: Tier::Replay, eager: true, ..usual },
+        Settings { tier: Tier::Native, eager: true, ..usual },
+        Settings { tier: Tier::Native, eager: true, memo_cap: TINY_CAP, ..usual },
+        usual,
+    ];
+    let compare = |settings: Settings| {
+        let (fast, case) =
+            (job.run_with(settings.clone(), &mut []), format!("{case}, {settings:?}"));
+        assert_eq!(fast.outcome.ending, plain.outcome.ending, "{case}");
+        assert_eq!(fast.outcome.statistics, plain.outcome.statistics, "{case}");
+        assert!(fast.printed == plain.printed, "{case}: the output differs");
+        fast.outcome.tiers
+    };
+    variants.map(compare).into()
+}
+
+#[test]
+fn tiers_agree_on_random_streams() {
+    let (first, count) = (from_environment("TIER_SEED", 0), from_environment("TIER_CASES", 120));
+    let reports: Vec<TierReport> = (first..first + count)
+        .flat_map(|seed| compare_tiers(&random_job(seed), &format!("TIER_SEED={seed}")))
+        .collect();
+    let total = |part: fn(&TierReport) -> u64| reports.iter().map(part).sum::<u64>();
+    let (replayed, native) = (total(|it| it.replayed), total(|it| it.native));
+    println!("{count} cases: {replayed} instructions replayed, {native} run as generated code");
+    assert!(count < 20 || replayed > 0, "nothing was replayed, so nothing was compared");
+}
+
+#[test]
+fn tiers_agree_on_hashes() {
+    for (seed, name) in
+        (1000..).zip(["md5-alpha-O2", "md5-pisa-O2", "sha1-alpha-O2", "sha1-pisa-O2"])
+    {
+        let options = format!("{} -max:inst 100000", random_machine(seed).join(" "));
+        compare_tiers(&crate::recorded::hash(name, &options), name);
+    }
+}
