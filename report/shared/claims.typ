@@ -41,7 +41,7 @@
     let places = query(<claim>).filter(place => place.value == name)
     if places.len() > 0 { link(places.first().location(), str(places.first().location().page())) }
   }
-  block(breakable: data.claims.len() > 30, table(
+  table(
     columns: (auto, 1fr, auto, auto, auto),
     align: (right, left, left, left, right),
     stroke: none,
@@ -55,5 +55,5 @@
       (str(number), prose(each.statement), each.where, badge(each.verdict), page-of(each.claim))
     },
     table.hline(stroke: 0.7pt),
-  ))
+  )
 })

@@ -96,7 +96,7 @@
     ..lines.map(((name, value)) => (strong(name), value)).flatten(),
   )))
   block(sticky: true)[The binaries, with the first digits of their checksums:]
-  side-by-side("study.programs", if data.tables.at("study.programs").rows.len() > 6 { 2 } else { 1 }, 8pt)
+  side-by-side("study.programs", if data.tables.at("study.programs").rows.len() > 6 { 2 } else { 1 }, 7.5pt)
   block(sticky: true)[The machine that the experiments start from, #emph(wrappable(study.machine)):]
   side-by-side("study.machine", 3, 8pt)
 }

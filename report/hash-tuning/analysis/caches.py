@@ -7,7 +7,7 @@ import pandas as pd
 
 from hashscalar.analyse import Results
 from hashscalar.report import Column, Report, Verdict
-from hashscalar.report.formats import fixed, listing, percent, size, span
+from hashscalar.report.formats import fixed, listing, percent, span
 from hashscalar.report.plots import Chart
 
 from .terms import (
@@ -29,8 +29,11 @@ from .terms import (
     ByHash,
     both_caches,
     by_hash,
+    code_bytes,
     hash_names,
     is_close,
+    kilobytes,
+    overflowing_hashes,
     statistic,
     triple,
 )
@@ -95,6 +98,8 @@ def _blocks(results: Results, report: Report) -> None:
         f"blocks that the paper could not run miss less again in {sum(better_128)} of them.",
         test="64 bytes has the lowest miss rate of the three, for each hash and size.",
     )
+    factors = by_hash(lambda h: rates[h, SMALL, 16] / rates[h, SMALL, 128])
+    report.facts["block_factor"] = triple(factors, fixed(1))
     at_64 = {s: {h: rates[h, s, 64] for h in HASHES} for s in L1_SIZES}
     report.claim(
         "largest-cache",
@@ -163,11 +168,12 @@ def _judge_small_cache(results: Results, report: Report) -> None:
         test=f"the time beyond a hit is within {WHOLE_PERCENT(CLOSE)} of the paper's, at every "
         "associativity.",
     )
-    code = by_hash(lambda h: results.program(h, LEAD, "O2")["functions"]["hash_compress"])
+    code = by_hash(lambda h: code_bytes(results, h, LEAD, "O2"))
     rising = [h for h in HASHES if ours["full"][h] > (1 + NONE) * ours["1"][h]]
-    overflowing = [h for h in HASHES if code[h] > SMALL]
+    overflowing = overflowing_hashes(results, "O2", SMALL)
     report.facts["small_cache"] = {
-        "code": triple(code, size),
+        "close": hash_names(close),
+        "code": triple(code, kilobytes),
         "overflowing": hash_names(overflowing) if overflowing else None,
         "rising": hash_names(rising) if rising else None,
         "md5_fits": "md5" not in close and code["md5"] <= SMALL,
@@ -195,12 +201,16 @@ def _judge_associativity(results: Results, report: Report) -> None:
         point: [amat[point][h] / min(times[h] for times in amat.values()) - 1 for h in HASHES]
         for point in ((LARGE, "1"), (MEDIUM, "full"), (MEDIUM, "1"))
     }
+
+    def standing(excesses: list[float]) -> str:
+        return f"come within {percent(3)(max(excesses))} of" if max(excesses) else "reach"
+
     named = excess[LARGE, "1"] + excess[MEDIUM, "full"]
     report.claim(
         "enough-cache",
         Verdict.of(each < NONE for each in named),
-        ours=f"Both are within {percent(2)(max(named))} of the lowest AMAT of any cache we tried. "
-        f"A direct-mapped {both_caches(MEDIUM)} is within {percent(2)(max(excess[MEDIUM, '1']))}.",
+        ours=f"Both {standing(named)} the lowest AMAT in the table. Direct-mapped caches "
+        f"of {both_caches(MEDIUM)} {standing(excess[MEDIUM, '1'])} it.",
         test="no other cache is measurably better.",
     )
 

@@ -19,9 +19,13 @@ from .terms import (
     NONE,
     RATIO,
     by_hash,
+    code_bytes,
+    default_il1_bytes,
     default_run,
+    hash_names,
     kilobytes,
     level_name,
+    overflowing_hashes,
     statistic,
     triple,
 )
@@ -47,8 +51,7 @@ def _table(results: Results, report: Report, levels: list[str]) -> None:
             row: dict[str, object] = {"hash": name, "level": level_name(opt)}
             for isa in ISAS:
                 run = default_run(results, workload, isa, opt)
-                functions = results.program(workload, isa, opt)["functions"]
-                row[f"{isa}_code_bytes"] = functions["hash_compress"]
+                row[f"{isa}_code_bytes"] = code_bytes(results, workload, isa, opt)
                 row |= {f"{isa}_{key}": run[key] for key in FIGURES}
             rows.append(row)
     columns = [Column("hash", "Hash"), Column("level", "Level")]
@@ -115,10 +118,13 @@ def _judge(results: Results, report: Report, levels: list[str]) -> None:
     plain, optimised = (
         {h: default_run(results, h, LEAD, opt) for h in HASHES} for opt in ("O0", "O1")
     )
+    overflowing = overflowing_hashes(results, "O0", default_il1_bytes(results))
     report.facts["compiler"] = {
         "fewer": triple(
             by_hash(lambda h: plain[h]["sim_num_insn"] / optimised[h]["sim_num_insn"]), RATIO
         ),
         "ipc": triple(by_hash(lambda h: optimised[h]["sim_IPC"] / plain[h]["sim_IPC"]), RATIO),
+        "overflowing": hash_names(overflowing) if overflowing else None,
+        "best": RATIO(max(max(by_level.values()) for by_level in speedup.values())),
         "differs": any(gain >= NONE for gain in lead.values()),
     }

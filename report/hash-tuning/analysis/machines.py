@@ -23,10 +23,12 @@ from .terms import (
     WHOLE_PERCENT,
     ByHash,
     by_hash,
+    default_il1_bytes,
     default_run,
     hash_names,
     is_close,
     level_name,
+    overflowing_hashes,
     triple,
 )
 
@@ -161,6 +163,9 @@ def _judge_hardware(results: Results, report: Report) -> None:
         f"other sweep gives {triple(others, GAIN)}.",
         test="for each hash, the caches gain more than any other sweep.",
     )
+    overflowing = overflowing_hashes(results, "O2", default_il1_bytes(results))
+    fitting = [h for h in HASHES if caches[h] <= others[h] and h not in overflowing]
+    report.facts["already_fit"] = hash_names(fitting) if fitting else None
 
 
 def _judge_speedups(results: Results, report: Report) -> None:
@@ -198,6 +203,7 @@ def _judge_speedups(results: Results, report: Report) -> None:
         "hardware": triple(hardware, RATIO),
         "over_O2": triple(over_o2, RATIO),
         "compiler_share": span(shares, WHOLE_PERCENT),
+        "all_close": len(close) == len(HASHES),
         "mostly_compiler": min(shares) > 0.5,
         "best": triple(best, RATIO),
         "best_gain": triple(by_hash(lambda h: best[h] / ours["shared"][h] - 1), GAIN),

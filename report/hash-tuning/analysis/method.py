@@ -6,7 +6,19 @@ from hashscalar.analyse import Results, geometric_mean
 from hashscalar.report import Column, Report
 from hashscalar.report.formats import fixed, percent, size
 
-from .terms import CLOSE, HASHES, ISAS, LITTLE, NONE, RATIO, WHOLE_PERCENT, default_run, kilobytes
+from .terms import (
+    CLOSE,
+    HASHES,
+    ISAS,
+    LITTLE,
+    NONE,
+    RATIO,
+    WHOLE_PERCENT,
+    code_bytes,
+    default_il1_bytes,
+    default_run,
+    kilobytes,
+)
 
 
 def analyse(results: Results, report: Report) -> None:
@@ -22,7 +34,7 @@ def analyse(results: Results, report: Report) -> None:
         "close": WHOLE_PERCENT(CLOSE),
         "options": options,
         "cache": {name: _cache_text(options[f"-cache:{name}"]) for name in ("il1", "dl1", "dl2")},
-        "il1_size": size(_cache_bytes(options["-cache:il1"])),
+        "il1_size": size(default_il1_bytes(results)),
         "l2_block": l2_block,
         "memory_latency": first_chunk + (chunks - 1) * later_chunk,
         "misfit": {isa: RATIO(_misfit(results, report, isa)) for isa in ISAS},
@@ -30,15 +42,10 @@ def analyse(results: Results, report: Report) -> None:
     }
 
 
-def _cache_bytes(description: str) -> int:
-    sets, block, ways = map(int, description.split(":")[1:4])
-    return sets * block * ways
-
-
 def _cache_text(description: str) -> str:
-    _, _, block, ways, _ = description.split(":")
-    mapping = "direct-mapped" if ways == "1" else f"{ways}-way"
-    return f"{size(_cache_bytes(description))}, {mapping}, {block}-byte blocks"
+    sets, block, ways = map(int, description.split(":")[1:4])
+    mapping = "direct-mapped" if ways == 1 else f"{ways}-way"
+    return f"{size(sets * block * ways)}, {mapping}, {block}-byte blocks"
 
 
 def _programs(results: Results, report: Report) -> None:
@@ -46,7 +53,7 @@ def _programs(results: Results, report: Report) -> None:
     for isa, isa_name in ISAS.items():
         for workload, name in HASHES.items():
             run = default_run(results, workload, isa)
-            code = results.program(workload, isa, "O2")["functions"]["hash_compress"]
+            code = code_bytes(results, workload, isa, "O2")
             figures = ("sim_num_insn", "sim_cycle", "sim_IPC", "cycles_per_byte")
             rows.append(
                 {"isa": isa_name, "hash": name, "compression_function_bytes": code}

@@ -7,7 +7,7 @@ import pandas as pd
 from hashscalar.analyse import Results
 from hashscalar.analyse.metrics import direction_accuracy
 from hashscalar.report import Column, Report, Verdict
-from hashscalar.report.formats import Format, fixed, span
+from hashscalar.report.formats import Format, fixed, percent, span
 from hashscalar.report.plots import Chart
 
 from .terms import (
@@ -106,6 +106,8 @@ def _sweep_figure(results: Results, report: Report) -> None:
         panel_inches=1.25,
     )
     report.figure("processor", chart.lines(), data)
+    gains = data["speedup"] - 1
+    report.facts["sweeps"] = {"best": percent(1)(gains.max()), "worst": WHOLE_PERCENT(-gains.min())}
 
 
 def _change_table(results: Results, report: Report) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from hashscalar.analyse import Results
-from hashscalar.report.formats import Format, fixed, listing, percent
+from hashscalar.report.formats import Format, fixed, listing, percent, size
 
 HASHES = {"md5": "MD5", "ripemd160": "RIPEMD-160", "sha1": "SHA-1"}
 ISAS = {"pisa": "PISA", "alpha": "Alpha"}
@@ -45,6 +45,19 @@ def default_run(results: Results, workload: str, isa: str, opt: str = "O2") -> d
     return results.row("compiler", workload=workload, isa=isa, opt=opt)
 
 
+def code_bytes(results: Results, workload: str, isa: str, opt: str) -> int:
+    """The size of the compression function."""
+    return int(results.program(workload, isa, opt)["functions"]["hash_compress"])
+
+
+def overflowing_hashes(results: Results, opt: str, cache_bytes: int) -> list[str]:
+    return [name for name in HASHES if code_bytes(results, name, LEAD, opt) > cache_bytes]
+
+
+def default_il1_bytes(results: Results) -> int:
+    return int(default_run(results, "md5", LEAD)["il1.size"])
+
+
 def triple(values: Mapping[Any, float], show: Format) -> str:
     """The three hashes' figures, in the order that the report announces."""
     texts = [show(values[workload]) for workload in HASHES]
@@ -70,6 +83,6 @@ def level_name(opt: str) -> str:
     return "-" + opt.replace("-unroll", " unrolled")
 
 
-def both_caches(l1_size: int) -> str:
+def both_caches(l1_size: float) -> str:
     """A size as the paper states it: the instruction and data caches together."""
-    return f"{2 * l1_size // KB} KB"
+    return size(2 * l1_size)

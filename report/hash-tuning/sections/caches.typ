@@ -4,11 +4,12 @@
 = The caches
 == Block size
 The data behind the paper's three figures were not published, so we test what its text says of them.
-Its 128-byte blocks failed because an L1 block may not be larger than the L2's, which by default is
+Its 128-byte blocks will have failed because an L1 block may not be larger than the L2's, which by default is
 #facts.method.l2_block bytes. We hold the L2's block at 128 bytes throughout @figure-1.
 
 #plot("figure-1", caption: [
   The paper's Figure 1, redone: misses per access of both L1 caches, 2-way, on a logarithmic scale.
+  At 16 KB, going from 16- to 128-byte blocks divides the PISA miss rates by #facts.block_factor.
   Lines coincide where a larger cache makes no difference.
 ]) <figure-1>
 
@@ -26,7 +27,8 @@ Its 128-byte blocks failed because an L1 block may not be larger than the L2's, 
 #claim("enough-cache")
 #claim("data-misses")
 
-The compression functions take #small.code on PISA, and the 16 KB row has 8 KB for instructions.
+The data cache sees little but the hash's state and an input buffer that is used again and again.
+The compression functions, though, take #small.code on PISA, and the 16 KB row has 8 KB for instructions.
 #if small.overflowing != none [
   The code of #small.overflowing does not fit. It runs straight through, once for each block of
   input, so LRU replacement evicts each cache line before it is needed again.
@@ -40,7 +42,9 @@ The compression functions take #small.code on PISA, and the 16 KB row has 8 KB f
   so its code was probably a little larger than ours.
 ]
 
-#plot("small-cache", caption: [The 16 KB row of @table-2.]) <small-cache>
+#plot("small-cache", caption: [
+  The 16 KB row of @table-2. PISA is close to the paper for #small.close.
+]) <small-cache>
 
 @amat adds latencies that in the simulator are totals, and takes the memory's to be 30 cycles, where
 a block takes #facts.method.memory_latency. With the real latencies, the 2-way 16 KB figures of
@@ -55,7 +59,8 @@ The paper could not remove the L2, and drew no conclusion from its Figure 2. The
 names do work, and @figure-2 is the comparison that it intended.
 
 #plot("figure-2", caption: [
-  The paper's Figure 2, redone in cycles per byte, with 2-way L1 caches of 64-byte blocks.
+  The paper's Figure 2, redone in cycles per byte, with 2-way L1 caches of 64-byte blocks. Removing
+  the L2 makes a PISA run up to #no-l2.slowdown times as long at 16 KB.
 ]) <figure-2>
 
 #claim("second-level")

@@ -26,7 +26,7 @@
 
 = The best machine once size has a price
 In the simulator a cache of 128 KB answers in one cycle and takes no room, so a sweep never finds a
-cache too large. Here we price each machine for a #study.costs.technology process. Caches and tables
+cache too large. Here we price each machine for a #study.costs.technology.replace("nm", "\u{a0}nm") process. Caches and tables
 take their area, access time and energy from CACTI, and the core from a first-order model. The clock
 is as fast as the core and a one-cycle access to each L1 cache allow. These are estimates: trust the
 order of the machines more than the digits.
@@ -38,6 +38,7 @@ L2 and width (@front).
 #plot("price", caption: [
   Time against area on PISA, as geometric means over the three hashes. No other variant is both
   smaller and faster than one on the front. The knee is the front's best compromise.
+  #if price.beaten [The paper's machine is not on the front.]
 ]) <front>
 
 #claim("optimal")

@@ -21,8 +21,8 @@
 
 Results on small caches hang on a few kilobytes of code size, and those on static prediction on a few
 loops. Both change with the source, the compiler and the instruction set, as the Alpha columns show.
-PISA's 8-byte instructions were designed for experiment, not for density, and double the size of any
-code. So the cliff where a compression function outgrows the instruction cache carries over to real
+PISA's 8-byte instructions were designed for experiment, not for density, and make code about twice the size of
+Alpha's. So the cliff where a compression function outgrows the instruction cache carries over to real
 processors, but the cache size at which it comes does not.
 
 == Errata
@@ -30,7 +30,7 @@ These are slips in the paper, or traps in the simulator that it fell into.
 
 + *The baseline of Tables 3 and 4* is not stated, and the default of -O2 gives #facts.tuned.over_O2
   for Table 4 (@machines).
-+ *Table 1's “speedup”* is Equation 2 minus 1. Its `taken` column is a second not-taken predictor,
++ *Table 1's “speedup”* reads as Equation 2 minus 1. Its `taken` column is a second not-taken predictor,
   and its `perfect` column is not a bound.
 + *The bus width is in bytes.* The default is #option("mem:width"), and the “32-bit” bus of
   `-mem:width 32` is 256 bits wide.
@@ -43,6 +43,5 @@ These are slips in the paper, or traps in the simulator that it fell into.
 + *`-res:mempport`*, in the final command line, is a misspelling of `-res:memport` that the simulator refuses.
 + *The conclusion cites Table 1* for access times, which are in Table 2.
 
-== Warnings for this study
-The harness checks each experiment for SimpleScalar's quirks.
-#if study.warnings == () [It found none.] else { quirks() }
+== Quirks of the simulator that affect this study
+#if study.warnings == () [No known quirk of SimpleScalar affects these experiments.] else { quirks() }

@@ -4,6 +4,11 @@
 = The tuned machines <machines>
 #claim("caches-first")
 
+#if facts.already_fit != none [
+  The default instruction cache already holds our #facts.already_fit, which leaves a larger one
+  little to gain.
+]
+
 The paper combines its best settings into a machine for each hash (its Table 3) and one for all three
 (its Table 4). We simulate those, and also derive our own by rule: from each sweep, the point with the
 fewest cycles, or the first listed within 0.1 % of it, and never `perfect` prediction. For all three
@@ -27,6 +32,11 @@ the _hardware's_, from there to the tuned machine. On a logarithmic scale the co
 
 #claim("speedups")
 #claim("one-machine")
+
+#if tuned.mostly_compiler and not tuned.all_close [
+  Since the compiler makes most of each speedup, the likeliest cause of the remaining difference is
+  the baseline: how slow the unoptimised code is, which depends on the source and the compiler.
+]
 
 Our own machine for all three differs in speed from the paper's by #tuned.best_gain. Like the paper's
 method, ours tunes each setting with the others at their defaults, so it need not find the best

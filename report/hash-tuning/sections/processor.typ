@@ -7,7 +7,8 @@
 its figures, where it gives any.
 
 #plot("processor", caption: [
-  One resource at a time, on PISA, with the default machine at 1. Each panel has its own scale.
+  One resource at a time, on PISA. Against the default machine, no point gains more than
+  #facts.sweeps.best, and the worst loses #facts.sweeps.worst. Each panel has its own scale.
 ]) <processor>
 
 #data-table("processor-changes", caption: [Gain from each change, in percent.]) <changes>

@@ -121,7 +121,8 @@ class Chart:
         if self.series:
             add_legend(figure, handles, names, self.legend_title)
         figure.supylabel(self.ylabel)
-        fit_panels(figure, [axes for axes, _ in panels], panel_inches=0.85 * self.panel_inches)
+        height = self.panel_inches * (0.85 if len(panels) <= 2 * _PANELS_ACROSS else 0.6)
+        fit_panels(figure, [axes for axes, _ in panels], panel_inches=height)
         return figure
 
     def _series(
@@ -154,12 +155,14 @@ class Chart:
         return figure, panels
 
     def _label_categories(self, axes: Axes, categories: list[Any], offset: float = 0) -> None:
-        step = 1 if len(categories) <= 2 * _MOST_TICKS else -(-len(categories) // _MOST_TICKS)
+        grid = axes.get_gridspec()
+        across = grid.ncols if grid else 1
+        many = len(categories) > 2 * _MOST_TICKS
+        step = -(-len(categories) * across // _MOST_TICKS) if many else 1
         labels = [tick(category) for category in categories[::step]]
         widths = [max(map(len, label.split("\n"))) for label in labels]
         widest = max(((a + b) / 2 for a, b in pairwise(widths)), default=0)
-        grid = axes.get_gridspec()
-        room = _CHARACTERS_ACROSS_PAGE / (grid.ncols if grid else 1)
+        room = _CHARACTERS_ACROSS_PAGE / across
         slanted = {"rotation": SLANT_DEGREES, "ha": "right", "rotation_mode": "anchor"}
         style: dict[str, Any] = slanted if (widest + 1) * len(labels) > room else {}
         axes.set_xticks(np.arange(offset, len(categories), step), labels, **style)

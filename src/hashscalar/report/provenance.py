@@ -61,7 +61,7 @@ def _list_programs(study: dict[str, Any], report: Report) -> None:
         Column("workload", "Workload"),
         Column("isa", "ISA"),
         Column("opt", "Level"),
-        Column("text_bytes", "Code, bytes"),
+        Column("text_bytes", "Code bytes"),
         Column("sha256", "SHA-256", lambda digest: digest[:_CHECKSUM_DIGITS]),
     ]
     programs = pd.DataFrame(study["programs"], columns=[column.key for column in columns])
