@@ -3,6 +3,7 @@
 #   snakemake --cores 8                              every shipped study
 #   snakemake --cores 8 --config study=NAME_OR_FILE  one study
 #   snakemake --cores 8 --config simulator=PATH      on your own sim-outorder
+#   snakemake --cores 8 host                        also time the hashes on this machine
 
 from hashscalar.workflow.session import Session
 
@@ -23,6 +24,7 @@ localrules:
     build,
     collect,
     report,
+    host,
 
 
 onstart:
@@ -70,7 +72,7 @@ rule simulate:
         receipt=touch(f"{WORK}/batch-{{batch}}.done"),
     resources:
         runtime=session.batch_minutes,
-        mem_mb=1000,
+        mem_mb=session.memory_mb,
     shell:
         "{session.job} simulate {wildcards.study:q} {wildcards.batch}"
 
@@ -85,7 +87,7 @@ rule adapt:
     threads: session.cores
     resources:
         runtime=session.adapt_minutes,
-        mem_mb=2000,
+        mem_mb=session.memory_mb,
     shell:
         "{session.job} adapt {wildcards.study:q} {threads}"
 
@@ -115,3 +117,13 @@ rule report:
         receipt=touch(f"{WORK}/reported"),
     shell:
         "{session.job} report {wildcards.study:q}"
+
+
+rule host:
+    """Opt-in: time the hashes on this machine, once it is idle, and add that to the reports."""
+    input:
+        rules.all.input,
+    params:
+        studies=session.studies,
+    shell:
+        "{session.job} host {params.studies:q}"

@@ -7,6 +7,9 @@ ignore-incomplete: true
 drop-metadata: true
 rerun-triggers: mtime
 
+# One study that cannot be built does not stop the others.
+keep-going: true
+
 # The jobs are all alike, so a solver has nothing to find.
 scheduler: greedy
 

@@ -3,7 +3,7 @@
 import json
 import subprocess
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from hashscalar.plan.caches import Value
 from hashscalar.plan.experiments import Candidate
 from hashscalar.plan.planner import STORE, Plan
 from hashscalar.plan.points import Invalid, Point
+from hashscalar.plan.runs import Guest
 from hashscalar.plan.settings import describe
 from hashscalar.simulate.records import Statistics
 from hashscalar.study import Study, load_study, parse_study
@@ -47,6 +48,7 @@ class Result:
     options: Mapping[str, str]
     statistics: Statistics
     explain: Mapping[str, Any] | None = None
+    guest: Guest | None = field(default=None, repr=False, compare=False)
 
 
 def run_study(
@@ -60,7 +62,7 @@ def run_study(
         snakemake_command(cores), env=environment, capture_output=True, text=True, check=False
     )
     if not done.stdout.rstrip().endswith("report.pdf"):
-        raise UserError(done.stderr.strip().rpartition("error: ")[2])
+        raise UserError(done.stderr.partition("error: ")[2].strip() or done.stderr)
     return load_runs(study.name)
 
 
@@ -117,13 +119,16 @@ def simulate_points(
     rows = evaluator.rows([answer for answer in answers if isinstance(answer, Point)])
     evaluator.simulate(row._replace(baseline=None) for row in rows)
 
-    outcomes = map(Judge(plan.store).of_row, rows)
+    judge, remaining = Judge(plan.store), iter(rows)
     results = []
     for candidate, answer in zip(candidates, answers, strict=True):
         if isinstance(answer, Point):
-            status, statistics, explanation, _ = next(outcomes)
-            options = answer.machine.options
-            results.append(Result(status, candidate.changes, options, statistics, explanation))
+            row = next(remaining)
+            status, statistics, explanation, _ = judge.of_row(row)
+            options, guest = answer.machine.options, row.program.guest
+            results.append(
+                Result(status, candidate.changes, options, statistics, explanation, guest)
+            )
         elif isinstance(answer, Invalid):
             results.append(Result(f"invalid machine: {answer.message}", candidate.changes, {}, {}))
     return results

@@ -113,7 +113,11 @@ def test_a_guest_reaches_only_copies_of_its_declared_files(lab):
     runs = lab.run(f"""
         workloads:
           - {{name: a, binary: guest, files: declared, args: write declared}}
-          - {{name: b, binary: guest, files: declared, args: cat declared, expect: {{text: original}}}}
+          - name: b
+            binary: guest
+            files: declared
+            args: cat declared
+            expect: {{text: original}}
           - {{name: c, binary: guest, args: [write, "{lab.folder}/private"]}}
           - name: d
             binary: guest
@@ -175,11 +179,11 @@ def test_winners_that_do_not_fit_together_are_a_failed_row(lab):
 def test_amat_by_hand():
     default = Checker(Path(), lenient=False).defaults
     counts = {"il1.hits": 540, "il1.misses": 60, "dl1.hits": 360, "dl1.misses": 40}
-    # 900 hits of 1 cycle, 90 of 6 in the L2, and 10 of 18 + 7 × 2 in memory.
+    # 900 hits of 1 cycle, 90 of 6 in the L2, and 10 of 18 + 7 * 2 in memory.
     assert amat(default, counts | {"ul2.hits": 90, "ul2.misses": 10}) == pytest.approx(
         ((900 + 540 + 320) / 1000, 1 + (6 * 100 + 36 * 10) / 1000)
     )
-    # Without an L2, a 32-byte block takes 18 + 3 × 2. Equation 1 cannot see that.
+    # Without an L2, a 32-byte block takes 18 + 3 * 2. Equation 1 cannot see that.
     no_l2 = default | {"-cache:dl2": "none", "-cache:il2": "none"}
     assert amat(no_l2, counts) == pytest.approx(((900 + 2400) / 1000, 1.6))
 

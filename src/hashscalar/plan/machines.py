@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,6 +47,7 @@ class Checker:
         self._shared: dict[tuple[str, str], tuple[str, str]] = {}
         self.bases: dict[str, Machine] = {}
         self.defaults: dict[str, str] = next(_ask([[]], lenient=False))["options"]
+        self._is_default = frozenset(self.defaults.items()).__contains__
 
     def check(
         self, command_lines: Sequence[list[str]], strictly: bool = False
@@ -88,11 +90,11 @@ class Checker:
         if error := answer.get("error"):
             option = error["option"] or ""
             return Refusal(option, f"{option}: {error['message']}".removeprefix(": "))
-        defaults, shared = self.defaults, self._shared
-        pairs = [pair for pair in answer["options"].items() if defaults.get(pair[0]) != pair[1]]
+        pairs = list(filterfalse(self._is_default, answer["options"].items()))
         pairs.extend((answer.get("unknown") or {}).items())
+        pairs.sort()
         # One copy of each pair keeps a plan of a million machines small.
-        return Machine(tuple(shared.setdefault(pair, pair) for pair in sorted(pairs)), defaults)
+        return Machine(tuple(map(self._shared.setdefault, pairs, pairs)), self.defaults)
 
 
 def machine_presets() -> dict[str, Path]:
@@ -105,7 +107,7 @@ def _ask(command_lines: Sequence[list[str]], lenient: bool) -> Iterator[dict[str
         asked = command_lines[start : start + _LINES_AT_ONCE]
         question = "".join(f"{json.dumps(words)}\n" for words in asked).encode()
         reply = subprocess.run(command, input=question, capture_output=True, check=False)
-        answers = reply.stdout.splitlines()
+        answers = reply.stdout.decode().split("\n")[:-1]
         if len(answers) != len(asked):
             detail = reply.stderr.decode(errors="replace").strip()
             raise UserError(f"{command[0]} could not check the machines: {detail}")

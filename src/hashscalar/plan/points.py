@@ -51,6 +51,7 @@ class Resolver:
         self._costs = costs
         self.common = common
         self._cache_options: dict[tuple[Any, ...], dict[str, str]] = {}
+        self._values: dict[tuple[Any, ...], Any] = {}
         self._base_options: dict[Value, dict[str, str]] = {}
 
     def resolve(
@@ -153,7 +154,7 @@ class Resolver:
 
     def _unmet(self, conditions: list[Expression], settings: Settings) -> Dropped | None:
         for condition in conditions:
-            holds = condition.evaluate(lambda name: self._lookup(name, settings))
+            holds = self._evaluate(condition, settings)
             if not isinstance(holds, bool):
                 raise UserError(f"'{condition.text}' is not a condition. Compare it with a value.")
             if not holds:
@@ -161,12 +162,24 @@ class Resolver:
         return None
 
     def _derived(self, name: str, formula: Expression, settings: Settings) -> Value:
-        value = formula.evaluate(lambda other: self._lookup(other, settings))
+        value = self._evaluate(formula, settings)
         if isinstance(value, float) and math.isfinite(value) and value == int(value):
             value = int(value)
         elif isinstance(value, float) and name not in self._vocabulary.costs:
             raise UserError(f"{name} comes to {value:g}, not a whole number. Divide with //.")
         return self._vocabulary.value(name, str(value))
+
+    def _evaluate(self, expression: Expression, settings: Settings) -> Any:
+        """A big grid asks about the same few values over and over."""
+        try:
+            key = (expression.text, *[self._lookup(name, settings) for name in expression.names])
+        except UserError:
+            # The expression may guard against the name that has no value.
+            return expression.evaluate(lambda name: self._lookup(name, settings))
+        if key not in self._values:
+            values = dict(zip(expression.names, key[1:], strict=True))
+            self._values[key] = expression.evaluate(values.__getitem__)
+        return self._values[key]
 
     def _lookup(self, name: str, settings: Settings) -> Value | bool:
         """What an expression sees: the point's own value, or else the machine's."""
@@ -196,8 +209,8 @@ class Resolver:
             size, block = (self._cache_lookup(f"{level}.{f}", settings) for f in ("size", "block"))
             return int(size or 0) // int(block or 1)
         if value is None:
-            plain = {k: v for k, v in settings.items() if k not in caches.SETTINGS}
-            value = caches.cache_value(name, self._options(plain))
+            raw = {f"-cache:{k[6:]}": str(v) for k, v in settings.items() if k.startswith("cache.")}
+            value = caches.cache_value(name, self._base(settings) | raw)
         return value or 0
 
     def in_effect(self, name: str, settings: Settings, options: Mapping[str, str]) -> Value | None:

@@ -3,6 +3,7 @@
 Each job imports only what it uses. A batch of simulations starts in a few hundredths of a second.
 """
 
+import gc
 import json
 import os
 import pickle
@@ -18,6 +19,9 @@ from hashscalar.workflow.layout import Work
 
 if TYPE_CHECKING:
     from hashscalar.plan.planner import Plan
+
+# Importing pandas and loading a plan make many objects and little garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def build(work: Work, threads: str) -> None:
@@ -79,6 +83,14 @@ def report(work: Work) -> None:
     write_report(work.results)
 
 
+def host(work: Work, *other_studies: str) -> None:
+    from hashscalar.host.timing import time_studies
+    from hashscalar.report import write_report
+
+    for folder in time_studies([work.results, *(Work(name).results for name in other_studies)]):
+        write_report(folder)
+
+
 def _load(path: Path) -> Any:
     return pickle.loads(path.read_bytes())
 
@@ -91,8 +103,9 @@ def _follow_parent(parent: int) -> None:
 
 
 def main(parent: str, job: str, study: str, *arguments: str) -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_follow_parent, args=(int(parent),), daemon=True).start()
-    jobs: dict[str, Any] = {j.__name__: j for j in (build, simulate, adapt, collect, report)}
+    jobs: dict[str, Any] = {j.__name__: j for j in (build, simulate, adapt, collect, report, host)}
     try:
         jobs[job](Work(study), *arguments)
     except (UserError, OSError) as error:

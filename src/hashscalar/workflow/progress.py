@@ -88,11 +88,19 @@ def _time_left(first: tuple[float, int] | None, now: float, done: int, total: in
     return f"about {format_duration((total - done) / rate)} left"
 
 
-def hide_routine_messages() -> None:
-    """Snakemake's notes on each job would bury the progress. A failed job speaks for itself."""
-    logging.getLogger("snakemake.logging").addFilter(
-        lambda record: not str(record.msg).startswith(_ROUTINE)
-    )
+def tidy_snakemake_messages() -> None:
+    """Snakemake's notes on each job would bury the progress, and a failure needs only a line."""
+    logging.getLogger("snakemake.logging").addFilter(_is_worth_showing)
+
+
+def _is_worth_showing(record: logging.LogRecord) -> bool:
+    message = str(record.msg)
+    if message.startswith("Error in rule"):
+        details = vars(record)
+        logs = "".join(f" See {log}." for log in details.get("log") or ())
+        reason = f" {details['rule_msg'].strip()}" if details.get("rule_msg") else ""
+        _say(f"A `{details.get('rule_name')}` job failed. Finished points are kept.{reason}{logs}")
+    return not message.startswith(_ROUTINE)
 
 
 def _say(text: str) -> None:
@@ -102,6 +110,7 @@ def _say(text: str) -> None:
 def announce(studies: Sequence[str]) -> bool:
     """Prints each study's warnings and failures, then the reports' paths. True if none failed."""
     is_clean = True
+    studies = [name for name in studies if (Work(name).folder / "reported").exists()]
     for name in studies:
         results = Work(name).results
         summary = json.loads((results / "study.json").read_bytes())

@@ -11,12 +11,13 @@ from typing import Any
 from hashscalar.errors import UserError, suggest
 from hashscalar.workflow.command import CHOICE_VARIABLE
 from hashscalar.workflow.layout import Work
-from hashscalar.workflow.progress import Progress, announce, hide_routine_messages
+from hashscalar.workflow.progress import Progress, announce, tidy_snakemake_messages
 
 _CONFIG_KEYS = ("study", "simulator", "batch_seconds")
 # Estimates can be well out, and a cluster kills a job that overruns.
 _RUNTIME_MARGIN = 4
 _SHORTEST_MINUTES = 10
+_FIRST_MEMORY_MB = 1500
 
 
 class Session:
@@ -34,7 +35,7 @@ class Session:
             self.studies = self._prepare({**config, **json.loads(os.getenv(CHOICE_VARIABLE, "{}"))})
         except (UserError, OSError) as error:
             sys.exit(f"error: {error}")
-        hide_routine_messages()
+        tidy_snakemake_messages()
         self._progress = Progress(self.studies)
 
     def start(self) -> None:
@@ -79,6 +80,9 @@ class Session:
 
     def batch_minutes(self, wildcards: Any, attempt: int) -> int:
         return _minutes(Work(wildcards.study).read_manifest()["batch_seconds"], attempt)
+
+    def memory_mb(self, wildcards: Any, attempt: int) -> int:
+        return _FIRST_MEMORY_MB * attempt
 
     def adapt_minutes(self, wildcards: Any, attempt: int) -> int:
         return _minutes(Work(wildcards.study).read_manifest()["adaptive_seconds"], attempt)
