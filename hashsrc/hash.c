@@ -42,6 +42,13 @@ static void absorb(struct hash_context *context, const uint8_t *block)
 {
     word x[MAX_BLOCK_WORDS];
 
+#if defined WHOLE_WORDS && LANES == 1 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    /* For variants so fast that decoding would be much of their time. */
+    if (!hash_function.big_endian_words && (uintptr_t)block % sizeof(word) == 0) {
+        hash_compress(context->state, (const void *)block);
+        return;
+    }
+#endif
     decode(x, block);
     hash_compress(context->state, x);
 }

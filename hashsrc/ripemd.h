@@ -44,35 +44,35 @@
 
 /* A round on four variables, and on five. They change roles instead of being moved. */
 #define ROUND4(...) SIXTEEN_STEPS4(__VA_ARGS__)
-#define SIXTEEN_STEPS4(f, K, a, b, c, d, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, \
-                      p13, p14, p15)                                                           \
-    (MIX(f, K, a, b, c, d, p0), MIX(f, K, d, a, b, c, p1),                                   \
-     MIX(f, K, c, d, a, b, p2), MIX(f, K, b, c, d, a, p3),                                   \
-     MIX(f, K, a, b, c, d, p4), MIX(f, K, d, a, b, c, p5),                                   \
-     MIX(f, K, c, d, a, b, p6), MIX(f, K, b, c, d, a, p7),                                   \
-     MIX(f, K, a, b, c, d, p8), MIX(f, K, d, a, b, c, p9),                                   \
-     MIX(f, K, c, d, a, b, p10), MIX(f, K, b, c, d, a, p11),                                 \
-     MIX(f, K, a, b, c, d, p12), MIX(f, K, d, a, b, c, p13),                                 \
+#define SIXTEEN_STEPS4(f, K, a, b, c, d, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, \
+                       p12, p13, p14, p15)                                                 \
+    (MIX(f, K, a, b, c, d, p0), MIX(f, K, d, a, b, c, p1),                                 \
+     MIX(f, K, c, d, a, b, p2), MIX(f, K, b, c, d, a, p3),                                 \
+     MIX(f, K, a, b, c, d, p4), MIX(f, K, d, a, b, c, p5),                                 \
+     MIX(f, K, c, d, a, b, p6), MIX(f, K, b, c, d, a, p7),                                 \
+     MIX(f, K, a, b, c, d, p8), MIX(f, K, d, a, b, c, p9),                                 \
+     MIX(f, K, c, d, a, b, p10), MIX(f, K, b, c, d, a, p11),                               \
+     MIX(f, K, a, b, c, d, p12), MIX(f, K, d, a, b, c, p13),                               \
      MIX(f, K, c, d, a, b, p14), MIX(f, K, b, c, d, a, p15))
 
 #define STEP5(f, K, a, b, c, d, e, pair) \
     (MIX(f, K, a, b, c, d, pair), a = ADD(a, e), c = ROTL(c, 10))
 
 #define ROUND5(...) SIXTEEN_STEPS5(__VA_ARGS__)
-#define SIXTEEN_STEPS5(f, K, a, b, c, d, e, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, p12, \
-                      p13, p14, p15)                                                              \
-    (STEP5(f, K, a, b, c, d, e, p0), STEP5(f, K, e, a, b, c, d, p1),                                \
-     STEP5(f, K, d, e, a, b, c, p2), STEP5(f, K, c, d, e, a, b, p3),                                \
-     STEP5(f, K, b, c, d, e, a, p4), STEP5(f, K, a, b, c, d, e, p5),                                \
-     STEP5(f, K, e, a, b, c, d, p6), STEP5(f, K, d, e, a, b, c, p7),                                \
-     STEP5(f, K, c, d, e, a, b, p8), STEP5(f, K, b, c, d, e, a, p9),                                \
-     STEP5(f, K, a, b, c, d, e, p10), STEP5(f, K, e, a, b, c, d, p11),                              \
-     STEP5(f, K, d, e, a, b, c, p12), STEP5(f, K, c, d, e, a, b, p13),                              \
+#define SIXTEEN_STEPS5(f, K, a, b, c, d, e, p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, \
+                       p12, p13, p14, p15)                                                    \
+    (STEP5(f, K, a, b, c, d, e, p0), STEP5(f, K, e, a, b, c, d, p1),                          \
+     STEP5(f, K, d, e, a, b, c, p2), STEP5(f, K, c, d, e, a, b, p3),                          \
+     STEP5(f, K, b, c, d, e, a, p4), STEP5(f, K, a, b, c, d, e, p5),                          \
+     STEP5(f, K, e, a, b, c, d, p6), STEP5(f, K, d, e, a, b, c, p7),                          \
+     STEP5(f, K, c, d, e, a, b, p8), STEP5(f, K, b, c, d, e, a, p9),                          \
+     STEP5(f, K, a, b, c, d, e, p10), STEP5(f, K, e, a, b, c, d, p11),                        \
+     STEP5(f, K, d, e, a, b, c, p12), STEP5(f, K, c, d, e, a, b, p13),                        \
      STEP5(f, K, b, c, d, e, a, p14), STEP5(f, K, a, b, c, d, e, p15))
 
 /* Joins two lines of four variables into the state. */
-#define JOIN4(state, a, b, c, d, aa, bb, cc, dd)                             \
-    (c = ADD3(state[1], c, dd), state[1] = ADD3(state[2], d, aa),            \
+#define JOIN4(state, a, b, c, d, aa, bb, cc, dd)                  \
+    (c = ADD3(state[1], c, dd), state[1] = ADD3(state[2], d, aa), \
      state[2] = ADD3(state[3], a, bb), state[3] = ADD3(state[0], b, cc), state[0] = c)
 
 #endif

@@ -21,12 +21,12 @@ const struct hash_function hash_function = {
 #define STEP(f, K, a, b, c, d, e, t) \
     (e = ADD3(ADD_CONSTANT(e, SCHEDULE(t), K), f(b, c, d), ROTL(a, 5)), b = ROTL(b, 30))
 
-#define FIVE_STEPS(f, K, t)                                             \
+#define FIVE_STEPS(f, K, t)                                              \
     (STEP(f, K, a, b, c, d, e, t), STEP(f, K, e, a, b, c, d, t + 1),     \
      STEP(f, K, d, e, a, b, c, t + 2), STEP(f, K, c, d, e, a, b, t + 3), \
      STEP(f, K, b, c, d, e, a, t + 4))
 
-#define ROUND(f, K, t)                                                         \
+#define ROUND(f, K, t)                                                       \
     (FIVE_STEPS(f, K, t), FIVE_STEPS(f, K, t + 5), FIVE_STEPS(f, K, t + 10), \
      FIVE_STEPS(f, K, t + 15))
 

@@ -9,11 +9,11 @@
     (W(t) = ADD(ADD3(W(t), W(t + 9), SMALL_SIGMA0(W(t + 1))), SMALL_SIGMA1(W(t + 14))))
 
 /* The variables change roles from step to step instead of being moved. */
-#define STEP(schedule, a, b, c, d, e, f, g, h, t)                                    \
+#define STEP(schedule, a, b, c, d, e, f, g, h, t)                                         \
     (h = ADD3(ADD3(h, k[t], schedule(t)), CHOOSE(e, f, g), BIG_SIGMA1(e)), d = ADD(d, h), \
      h = ADD3(h, MAJORITY(a, b, c), BIG_SIGMA0(a)))
 
-#define EIGHT_STEPS(schedule, t)                                                                  \
+#define EIGHT_STEPS(schedule, t)                                                                   \
     (STEP(schedule, a, b, c, d, e, f, g, h, t), STEP(schedule, h, a, b, c, d, e, f, g, t + 1),     \
      STEP(schedule, g, h, a, b, c, d, e, f, t + 2), STEP(schedule, f, g, h, a, b, c, d, e, t + 3), \
      STEP(schedule, e, f, g, h, a, b, c, d, t + 4), STEP(schedule, d, e, f, g, h, a, b, c, t + 5), \

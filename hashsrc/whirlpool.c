@@ -13,7 +13,7 @@ static const word C[8][256] = {
 
 /* Row i of theta(pi(gamma(a))): its column t comes from t rows higher up. */
 #define LOOK_UP(a, i, t) C[t][(uint8_t)(a[((i) + 8 - (t)) & 7] >> 8 * (t))]
-#define MIXED_ROW(a, i)                                                              \
+#define MIXED_ROW(a, i)                                                          \
     (LOOK_UP(a, i, 0) ^ LOOK_UP(a, i, 1) ^ LOOK_UP(a, i, 2) ^ LOOK_UP(a, i, 3) ^ \
      LOOK_UP(a, i, 4) ^ LOOK_UP(a, i, 5) ^ LOOK_UP(a, i, 6) ^ LOOK_UP(a, i, 7))
 

@@ -11,7 +11,7 @@ _Static_assert(LANES == 1, "table look-ups take one message at a time");
 enum { WHIRLPOOL_ROUNDS = 10 };
 
 /* The initialiser of `hash_function`. The first state is all zeros. */
-#define WHIRLPOOL_FUNCTION                                                             \
+#define WHIRLPOOL_FUNCTION                                                              \
     {.state_words = 8, .block_words = 8, .big_endian_words = false, .length_bytes = 32, \
      .big_endian_length = true}
 
@@ -29,29 +29,29 @@ enum { WHIRLPOOL_ROUNDS = 10 };
 #define TIMES_X(v) ((v) << 1 ^ ((v) >> 7) * 0x11d)
 
 /* m(00, argument), m(01, argument), ..., m(ff, argument) */
-#define SIXTEEN_BYTES(m, h, a)                                                              \
-    m(h##0, a), m(h##1, a), m(h##2, a), m(h##3, a), m(h##4, a), m(h##5, a), m(h##6, a),     \
-    m(h##7, a), m(h##8, a), m(h##9, a), m(h##A, a), m(h##B, a), m(h##C, a), m(h##D, a),     \
+#define SIXTEEN_BYTES(m, h, a)                                                          \
+    m(h##0, a), m(h##1, a), m(h##2, a), m(h##3, a), m(h##4, a), m(h##5, a), m(h##6, a), \
+    m(h##7, a), m(h##8, a), m(h##9, a), m(h##A, a), m(h##B, a), m(h##C, a), m(h##D, a), \
     m(h##E, a), m(h##F, a)
-#define EVERY_BYTE(m, a)                                                                    \
-    SIXTEEN_BYTES(m, 0, a), SIXTEEN_BYTES(m, 1, a), SIXTEEN_BYTES(m, 2, a),                 \
-    SIXTEEN_BYTES(m, 3, a), SIXTEEN_BYTES(m, 4, a), SIXTEEN_BYTES(m, 5, a),                 \
-    SIXTEEN_BYTES(m, 6, a), SIXTEEN_BYTES(m, 7, a), SIXTEEN_BYTES(m, 8, a),                 \
-    SIXTEEN_BYTES(m, 9, a), SIXTEEN_BYTES(m, A, a), SIXTEEN_BYTES(m, B, a),                 \
-    SIXTEEN_BYTES(m, C, a), SIXTEEN_BYTES(m, D, a), SIXTEEN_BYTES(m, E, a),                 \
+#define EVERY_BYTE(m, a)                                                    \
+    SIXTEEN_BYTES(m, 0, a), SIXTEEN_BYTES(m, 1, a), SIXTEEN_BYTES(m, 2, a), \
+    SIXTEEN_BYTES(m, 3, a), SIXTEEN_BYTES(m, 4, a), SIXTEEN_BYTES(m, 5, a), \
+    SIXTEEN_BYTES(m, 6, a), SIXTEEN_BYTES(m, 7, a), SIXTEEN_BYTES(m, 8, a), \
+    SIXTEEN_BYTES(m, 9, a), SIXTEEN_BYTES(m, A, a), SIXTEEN_BYTES(m, B, a), \
+    SIXTEEN_BYTES(m, C, a), SIXTEEN_BYTES(m, D, a), SIXTEEN_BYTES(m, E, a), \
     SIXTEEN_BYTES(m, F, a)
 
 /* S1_3A is S[0x3a], and S2_3A, S4_3A and S8_3A are its multiples. Naming them makes the compiler
  * work each out once. */
-#define MULTIPLES(u, unused)                                                    \
+#define MULTIPLES(u, unused)                                                  \
     S1_##u = SBOX(0x##u), S2_##u = TIMES_X(S1_##u), S4_##u = TIMES_X(S2_##u), \
     S8_##u = TIMES_X(S4_##u)
 enum { EVERY_BYTE(MULTIPLES, 0) };
 
 /* S[u] times row t of the matrix cir(1, 1, 4, 1, 8, 5, 2, 9). */
 #define COLUMNS(j, t) (1ULL << 8 * (((j) + (t)) & 7))
-#define WHIRLPOOL_ENTRY(u, t)                                                               \
-    (S1_##u * (COLUMNS(0, t) | COLUMNS(1, t) | COLUMNS(3, t)) | S4_##u * COLUMNS(2, t) |    \
+#define WHIRLPOOL_ENTRY(u, t)                                                              \
+    (S1_##u * (COLUMNS(0, t) | COLUMNS(1, t) | COLUMNS(3, t)) | S4_##u * COLUMNS(2, t) |   \
      S8_##u * COLUMNS(4, t) | (S4_##u ^ S1_##u) * COLUMNS(5, t) | S2_##u * COLUMNS(6, t) | \
      (S8_##u ^ S1_##u) * COLUMNS(7, t))
 
@@ -60,7 +60,7 @@ enum { EVERY_BYTE(MULTIPLES, 0) };
 
 /* The first row of round r's constant, from r = 0; the other rows are zero. */
 #define CONSTANT_BYTE(r, j) ((uint64_t)SBOX(8 * (r) + (j)) << 8 * (j))
-#define WHIRLPOOL_CONSTANT(r)                                                                 \
+#define WHIRLPOOL_CONSTANT(r)                                                                \
     (CONSTANT_BYTE(r, 0) | CONSTANT_BYTE(r, 1) | CONSTANT_BYTE(r, 2) | CONSTANT_BYTE(r, 3) | \
      CONSTANT_BYTE(r, 4) | CONSTANT_BYTE(r, 5) | CONSTANT_BYTE(r, 6) | CONSTANT_BYTE(r, 7))
 

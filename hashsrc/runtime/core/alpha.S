@@ -81,11 +81,11 @@ FUNCTION(__reml)
     SAVE; SIGNED_32; DIVIDE; sextl $24, $2; SIGN_RESULT($1, $2); RETURN
 
 /* setjmp keeps the registers that a call preserves. */
-#define PRESERVED(integer, float)                                                          \
-    integer $9, 0($16); integer $10, 8($16); integer $11, 16($16); integer $12, 24($16);   \
+#define PRESERVED(integer, float)                                                           \
+    integer $9, 0($16); integer $10, 8($16); integer $11, 16($16); integer $12, 24($16);    \
     integer $13, 32($16); integer $14, 40($16); integer $15, 48($16); integer $26, 56($16); \
-    integer $30, 64($16); float $f2, 72($16); float $f3, 80($16); float $f4, 88($16);      \
-    float $f5, 96($16); float $f6, 104($16); float $f7, 112($16); float $f8, 120($16);     \
+    integer $30, 64($16); float $f2, 72($16); float $f3, 80($16); float $f4, 88($16);       \
+    float $f5, 96($16); float $f6, 104($16); float $f7, 112($16); float $f8, 120($16);      \
     float $f9, 128($16)
 
 FUNCTION(setjmp)

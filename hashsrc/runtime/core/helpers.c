@@ -46,14 +46,14 @@ double __powidf2(double x, int exponent)
 
 float __powisf2(float x, int exponent) { return (float)__powidf2(x, exponent); }
 
-#ifndef __alpha__
-
 uint32_t __bswapsi2(uint32_t x)
 {
     return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
 }
 
 uint64_t __bswapdi2(uint64_t x) { return JOIN(__bswapsi2(LOW(x)), __bswapsi2(HIGH(x))); }
+
+#ifndef __alpha__
 
 /* gcc calls these only at -Os, and expands them in place here, at -O2. */
 uint64_t __ashldi3(uint64_t x, int count) { return x << count; }

@@ -32,8 +32,8 @@
 #define isunordered(x, y) __builtin_isunordered(x, y)
 
 /* Each of these comes for double, and with the suffix f for float. */
-#define __UNARY_FUNCTIONS(m)                                                                    \
-    m(fabs) m(sqrt) m(cbrt) m(floor) m(ceil) m(trunc) m(round) m(rint) m(nearbyint) m(exp)      \
+#define __UNARY_FUNCTIONS(m)                                                                     \
+    m(fabs) m(sqrt) m(cbrt) m(floor) m(ceil) m(trunc) m(round) m(rint) m(nearbyint) m(exp)       \
     m(exp2) m(log) m(log2) m(log10) m(sin) m(cos) m(tan) m(asin) m(acos) m(atan) m(sinh) m(cosh) \
     m(tanh)
 #define __BINARY_FUNCTIONS(m) m(copysign) m(fmin) m(fmax) m(fmod) m(hypot) m(pow) m(atan2)

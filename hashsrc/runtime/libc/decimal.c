@@ -1,24 +1,24 @@
 #include "decimal.h"
 
-#include <string.h>
-
 /* The largest powers that keep a digit's product, with its carry, in 32 bits. */
-enum { TWOS_AT_ONCE = 28, FIVES_AT_ONCE = 12 };
+enum { TWOS_AT_ONCE = 28, FIVES_AT_ONCE = 12, MAX_CARRY_DIGITS = 10 };
 
 static void multiply_add(struct decimal *number, uint32_t factor, uint32_t carry)
 {
-    uint8_t head[10];
+    unsigned head[MAX_CARRY_DIGITS];
     int added = 0;
 
     for (int i = number->count - 1; i >= 0; i--) {
         carry += number->digits[i] * factor;
-        number->digits[i] = (uint8_t)(carry % 10);
+        number->digits[i] = carry % 10;
         carry /= 10;
     }
     for (; carry > 0; carry /= 10)
-        head[sizeof head - ++added] = (uint8_t)(carry % 10);
-    memmove(number->digits + added, number->digits, (size_t)number->count);
-    memcpy(number->digits, head + sizeof head - added, (size_t)added);
+        head[added++] = carry % 10;
+    for (int i = number->count - 1; i >= 0 && added > 0; i--)
+        number->digits[i + added] = number->digits[i];
+    for (int i = 0; i < added; i++)
+        number->digits[i] = head[added - 1 - i];
     number->count += added;
     number->point += added;
 }

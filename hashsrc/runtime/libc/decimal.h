@@ -11,7 +11,7 @@ enum { MAX_INPUT_DIGITS = 800, MAX_DIGITS = 1600 };
 /* 0.d[0]d[1]... times 10^point. Neither end of the digits is zero, so zero has none. */
 struct decimal {
     int count, point;
-    uint8_t digits[MAX_DIGITS];
+    unsigned digits[MAX_DIGITS]; /* not bytes, which an Alpha is slow to store */
 };
 
 void __decimal_set(struct decimal *number, uint64_t value);
@@ -22,7 +22,7 @@ void __decimal_round(struct decimal *number, int count);
 
 static inline int digit_at(const struct decimal *number, int index)
 {
-    return index >= 0 && index < number->count ? number->digits[index] : 0;
+    return index >= 0 && index < number->count ? (int)number->digits[index] : 0;
 }
 
 static inline void trim_zeros(struct decimal *number)

@@ -93,7 +93,8 @@ static wide logarithm(double x)
     if (m < M_SQRT1_2)
         m *= 2, twos--;
     wide s = divide((wide){m - 1, 0}, sum(m, 1)), square = multiply(s, s);
-    wide third = sum(1 / 3., 0x1p-54 / 3 + square.high * series(square.high, INVERSE_ODDS, 2, 12, 1));
+    double rest = square.high * series(square.high, INVERSE_ODDS, 2, 12, 1);
+    wide third = sum(1 / 3., 0x1p-54 / 3 + rest); /* 1 / 3. is that much too small */
 
     s = add(s, multiply(multiply(s, square), third));
     return add(multiply(LN2, (wide){twos, 0}), (wide){2 * s.high, 2 * s.low});
@@ -168,6 +169,8 @@ static const uint32_t TWO_OVER_PI[] = {
     0x3d0739f7, 0x8a5292ea, 0x6bfb5fb1, 0x1f8d5d08, 0x56033046, 0xfc7b6bab,
 };
 
+static double modulo_four(double x) { return x - 4 * rint(x / 4); }
+
 /* x 2 / pi modulo 4, after Payne and Hanek: a product's multiples of 4 are dropped unformed. */
 static wide quarter_turns(double x)
 {
@@ -179,7 +182,7 @@ static wide quarter_turns(double x)
     for (int i = first; i < first + 7; i++) {
         wide term = product(ldexp(significand, twos - 53 - 32 * (i + 1)), TWO_OVER_PI[i]);
 
-        turns = add(turns, sum(term.high - 4 * rint(term.high / 4), term.low - 4 * rint(term.low / 4)));
+        turns = add(turns, sum(modulo_four(term.high), modulo_four(term.low)));
     }
     return turns;
 }

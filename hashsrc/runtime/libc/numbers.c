@@ -10,7 +10,7 @@
 
 #include "decimal.h"
 
-enum { NOT_A_DIGIT = 99, HUGE_EXPONENT = 100000 };
+enum { NOT_A_DIGIT = 99, BEYOND_ANY_DOUBLE = 330, HUGE_EXPONENT = 100000 };
 
 static int digit_value(char c)
 {
@@ -33,7 +33,8 @@ static const char *skip_spaces(const char *text)
 static bool has_hex_prefix(const char *text) { return text[0] == '0' && tolower(text[1]) == 'x'; }
 
 /* `limit` is the type's largest value. A signed type reaches one further below zero. */
-static uint64_t parse_integer(const char *text, char **end, int base, uint64_t limit, bool is_signed)
+static uint64_t parse_integer(const char *text, char **end, int base, uint64_t limit,
+                              bool is_signed)
 {
     bool negative, overflowed = false;
     const char *at = skip_sign(skip_spaces(text), &negative);
@@ -99,14 +100,16 @@ static const char *parse_digits(const char *at, int base, struct decimal *number
         } else if (digit >= base) {
             trim_zeros(number);
             return any ? at : NULL;
-        } else if (any = true, number->count == 0 && digit == 0) {
+        } else if (number->count == 0 && digit == 0) {
+            any = true;
             number->point -= after_point;
         } else {
+            any = true;
             number->point += !after_point;
             if (number->count < MAX_INPUT_DIGITS)
-                number->digits[number->count++] = (uint8_t)digit;
-            else if (digit != 0)
-                number->digits[MAX_INPUT_DIGITS - 1] = 1; /* too far down to do more than tip a tie */
+                number->digits[number->count++] = (unsigned)digit;
+            else if (digit != 0) /* too far down to do more than tip a tie */
+                number->digits[MAX_INPUT_DIGITS - 1] |= 1;
         }
     }
 }
@@ -136,8 +139,10 @@ static uint64_t leading_digits(const struct decimal *number, int count, unsigned
 
 static struct binary from_decimal(struct decimal *number)
 {
-    if (number->count == 0 || abs(number->point) > 330)
-        return (struct binary){number->count > 0, number->point > 0 ? HUGE_EXPONENT : -HUGE_EXPONENT};
+    if (number->count == 0)
+        return (struct binary){0, 0};
+    if (abs(number->point) > BEYOND_ANY_DOUBLE)
+        return (struct binary){1, number->point > 0 ? HUGE_EXPONENT : -HUGE_EXPONENT};
     /* Scaled so that the integer part has 56 to 63 bits. log2(10) is nearly 1701 / 512. */
     int scale = 61 - (number->point * 1701 >> 9);
 
@@ -161,7 +166,8 @@ static double round_binary(struct binary number, int precision, int lowest)
     if (dropped > 0) {
         uint64_t unit = 1ULL << dropped;
 
-        number.significand = (number.significand + unit / 2 - !(number.significand & unit)) >> dropped;
+        number.significand += unit / 2 - !(number.significand & unit); /* a tie goes to even */
+        number.significand >>= dropped;
         number.power += dropped;
     }
     double value = ldexp((double)(int64_t)number.significand, number.power);

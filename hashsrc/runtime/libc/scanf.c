@@ -137,9 +137,12 @@ static bool scan_text(struct scanner *s, char letter, const char **format, char 
         *format = strchr(set + 1, ']') + 1;
     }
     s->to = to;
-    while (s->width > 0 && accept_if(s, letter == '[' ? is_in_set(peek(s), set, *format - 1) != inverted
-                                                      : letter == 'c' || !isspace(peek(s))))
-        continue;
+    for (bool more = true; more && s->width > 0;) {
+        int c = peek(s);
+
+        more = accept_if(s, letter == '[' ? is_in_set(c, set, *format - 1) != inverted
+                                          : letter == 'c' || !isspace(c));
+    }
     if (to && letter != 'c' && s->taken > before)
         *s->to = '\0';
     return s->taken > before;

@@ -28,11 +28,11 @@ int __parse_length(const char **format);
 void __store_integer(void *to, int size, unsigned long long value);
 
 /* The body of a function whose last named parameter is `format`. */
-#define RETURN_WITH_ARGUMENTS(function, ...)                \
-    va_list arguments;                                      \
-    va_start(arguments, format);                            \
+#define RETURN_WITH_ARGUMENTS(function, ...)               \
+    va_list arguments;                                     \
+    va_start(arguments, format);                           \
     int result = function(__VA_ARGS__, format, arguments); \
-    va_end(arguments);                                      \
+    va_end(arguments);                                     \
     return result
 
 #endif

@@ -13,7 +13,7 @@ from hashscalar.errors import UserError
 
 _SCRATCH = "$f30"
 
-COMPILER_FLAGS = ("-mieee", "-mlong-double-64", f"-ffixed-{_SCRATCH}")
+COMPILER_FLAGS = ("-mieee", "-mfloat-ieee", "-mlong-double-64", f"-ffixed-{_SCRATCH}")
 ASSEMBLER_FLAGS = ("-mev6", "-no-mdebug")
 TEXT_START, DATA_START = 0x120000000, 0x140000000
 
@@ -40,6 +40,10 @@ def _repair(mnemonic: str, operands: list[str]) -> list[str] | None:
         case "cvtql", [source, result]:
             # It loses bits 30 and 31.
             return [f"stt {source},-8($30)", f"lds {result},-8($30)"]
+        case ("lds", [result, _]) | ("itofs", [_, result]) if result != "$f31":
+            # An infinity or NaN arrives as a number near 2^128. Rounding finds the right exponent.
+            exponent = f"cvtts {result},{_SCRATCH}; cpyse {_SCRATCH},{result},{result}"
+            return [f"{mnemonic} {','.join(operands)}", exponent]
         case "cvtqs", [source, result]:
             load = f"ldt {result},-8($30); cvtqt {result},{result}; cvtts {result},{result}"
             return [f"stt {source},-8($30)", _STICKY_LOW_BITS, load]

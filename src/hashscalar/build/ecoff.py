@@ -59,7 +59,7 @@ _LAYOUTS = {
         section=_Record("name:Q physical:Q address:Q size:Q offset:Q :20x flags:I"),
         symbols=_Record(
             "magic:H :14x locals:I :12x names_size:I :8x externals:I"
-            " :32x locals_at:Q :24x names_at:Q :16x externals_at:Q"
+            " :32x locals_at:Q :16x local_names_at:Q names_at:Q :16x externals_at:Q"
         ),
         local=_Record("value:Q name:I kind:I"),
         external=_Record("value:Q name:I kind:I :4x file:i"),
@@ -74,7 +74,7 @@ _LAYOUTS = {
         ),
         section=_Record("name:Q physical:I address:I size:I offset:I :12x flags:I"),
         symbols=_Record(
-            "magic:H :30x locals:I locals_at:I :24x names_size:I names_at:I"
+            "magic:H :30x locals:I locals_at:I :20x local_names_at:I names_size:I names_at:I"
             " :16x externals:I externals_at:I"
         ),
         local=_Record("name:I value:I kind:I"),
@@ -113,6 +113,8 @@ def _symbol_table(image: Image, layout: _Layout, offset: int) -> bytes:
     strings = _aligned(bytes(names))
     header = layout.symbols.pack(
         magic=layout.symbols_magic,
+        # PISA's SimpleScalar reads on from the local names, even when there are none.
+        local_names_at=offset + layout.symbols.size,
         names_size=len(strings),
         names_at=offset + layout.symbols.size,
         externals=len(symbols),

@@ -12,13 +12,13 @@ from hashscalar.build.assembly import rewrite
 from hashscalar.build.pisa_encoding import FILLER, MNEMONICS, encode_text
 from hashscalar.errors import UserError
 
-_MACHINE = ("-march=mips2", "-mabi=32", "-mfp32", "-mno-odd-spreg", "-G0")
+_MACHINE = ("-march=mips2", "-mabi=32", "-mfp32", "-mno-odd-spreg", "-mhard-float", "-G0", "-EL")
 COMPILER_FLAGS = (
     *_MACHINE,
     *("-mno-abicalls", "-fno-delayed-branch", "-mno-branch-likely", "-mno-llsc"),
     "-mno-check-zero-division",  # PISA's division faults by itself
 )
-ASSEMBLER_FLAGS = (*_MACHINE, "-EL", "--fatal-warnings")
+ASSEMBLER_FLAGS = (*_MACHINE, "--fatal-warnings")
 TEXT_START, DATA_START = 0x00400000, 0x10000000
 
 finish = encode_text

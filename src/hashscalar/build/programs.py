@@ -53,7 +53,7 @@ class _Recipe:
         with TemporaryDirectory(prefix="hashscalar-") as scratch:
             output = Path(scratch, "program")
             words = [f"-fdebug-prefix-map={self._folder.resolve()}=.", *self._sources, *self._flags]
-            arguments = [*hosted.gcc_arguments(self._isa, words), "-o", output]
+            arguments = [*hosted.gcc_arguments(self._isa, words), "-o", str(output)]
             failure = f"Cannot compile {', '.join(self._sources)} for {self._isa}:"
             gcc.run(self._isa, "gcc", arguments, self._folder, failure)
             return output.read_bytes()

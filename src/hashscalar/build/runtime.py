@@ -130,7 +130,7 @@ def _run_linker(isa: str, inputs: Sequence[str | Path], folder: Path) -> bytes:
     target = _TARGETS[isa]
     with TemporaryDirectory(prefix="hashscalar-") as scratch:
         output = Path(scratch, "linked")
-        arguments = [
+        arguments: list[str | Path] = [
             *("-static", "-nostdlib", "--gc-sections", "--orphan-handling=error"),
             *("-z", "noexecstack", "-T", _folder() / "layout.ld"),
             *(f"-Ttext={target.TEXT_START:#x}", f"-Tdata={target.DATA_START:#x}"),
@@ -162,7 +162,7 @@ def link(
 ) -> bytes:
     """The ECOFF executable. The C library is compiled only for a program that calls it."""
     flags = [flag for flag in link_flags if flag not in _BUILT_IN_LIBRARIES]
-    inputs = [*_runtime_objects(isa, "core", store), *objects, *flags]
+    inputs: list[str | Path] = [*_runtime_objects(isa, "core", store), *objects, *flags]
     try:
         try:
             linked = _run_linker(isa, inputs, folder)

@@ -8,6 +8,7 @@ import os
 import ssl
 import subprocess
 import sys
+from typing import cast
 
 from hashscalar.errors import UserError
 
@@ -39,7 +40,7 @@ def download_source_archive(project: str, file_name: str) -> bytes:
     # Slow to import, and needed once.
     from unearth import PackageFinder
     from unearth.auth import MultiDomainBasicAuth
-    from unearth.fetchers import PyPIClient
+    from unearth.fetchers import Fetcher, PyPIClient
 
     settings = _pip_settings()
     finder = PackageFinder(index_urls=settings.get("index-url", "").split())
@@ -48,16 +49,15 @@ def download_source_archive(project: str, file_name: str) -> bytes:
     if settings.get("no-index", "").lower() in ("1", "true", "yes", "on"):
         finder.sources.clear()
     indexes = [source["url"] for source in finder.sources]
-    places = [(url, "find_links") for url in settings.get("find-links", "").split()]
-    places += [(url, "index") for url in indexes]
+    for url in settings.get("find-links", "").split():
+        finder.add_find_links(url)
 
     problem = "no index lists it"
+    cert = settings.get("cert")
     try:
         client = PyPIClient(
             trusted_hosts=settings.get("trusted-host", "").split(),
-            verify=ssl.create_default_context(cafile=cert)
-            if (cert := settings.get("cert"))
-            else True,
+            verify=ssl.create_default_context(cafile=cert) if cert else True,
             proxy=settings.get("proxy"),
             timeout=_TIMEOUT_SECONDS,
             follow_redirects=True,
@@ -66,8 +66,10 @@ def download_source_archive(project: str, file_name: str) -> bytes:
         raise UserError(f"pip's cert or proxy setting is unusable ({error})") from None
     with client:
         client.auth = MultiDomainBasicAuth(prompting=False, index_urls=indexes)
-        for url, kind in places:
-            one = PackageFinder(client, **{"index_urls" if kind == "index" else kind: [url]})
+        # One source at a time, so that an unreachable index does not hide a local folder.
+        for source in sorted(finder.sources, key=lambda source: source["type"] == "index"):
+            one = PackageFinder(cast(Fetcher, client))
+            one.sources = [source]
             try:
                 for package in one.find_all_packages(project, allow_yanked=True):
                     if package.link.filename == file_name:

@@ -56,7 +56,7 @@ def _anchored(spec: WorkloadSpec, base: Path) -> WorkloadSpec:
     def file(text: str | None, what: str) -> str | None:
         return None if text is None else str(existing_file(text, base, what))
 
-    changes = {
+    changes: dict[str, Any] = {
         "sources": [file(source, "source file") for source in spec.sources],
         "hash_source": file(spec.hash_source, "source file"),
         "binary": file(spec.binary, "binary"),

@@ -64,11 +64,17 @@ class _Spec(BaseModel):
 class ExpectSpec(_Spec):
     """Where the right standard output comes from."""
 
-    native: bool = Field(False, description="The same sources, built and run on this machine.")
-    text: Text | None = Field(None, description="The output itself.")
-    file: str | None = Field(None, description="A file that holds the output.")
-    hash: str | None = Field(None, description="The input's digest in hexadecimal, on one line.")
-    lanes: int = Field(1, ge=1, le=MAX_LANES, description="How many messages are hashed at once.")
+    native: bool = Field(
+        default=False, description="The same sources, built and run on this machine."
+    )
+    text: Text | None = Field(default=None, description="The output itself.")
+    file: str | None = Field(default=None, description="A file that holds the output.")
+    hash: str | None = Field(
+        default=None, description="The input's digest in hexadecimal, on one line."
+    )
+    lanes: int = Field(
+        default=1, ge=1, le=MAX_LANES, description="How many messages are hashed at once."
+    )
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -93,47 +99,58 @@ def _expectation(value: Any) -> Any:
 class WorkloadSpec(_Spec):
     """A program to run. Paths are relative to the file that this is in."""
 
-    name: str = Field("", description="Its name in tables. Default: that of its first file.")
-    title: str = Field("", description="Its name in a report's prose.")
-    like: str | None = Field(None, description="A shipped workload to start from.")
-    sources: Names = Field([], description="C or assembly files.")
-    hash_source: str | None = Field(
-        None, description="A compression function, to be built with the shipped hashes' skeleton."
+    name: str = Field(
+        default="", description="Its name in tables. Default: that of its first file."
     )
-    flags: Words = Field([], description="For gcc, after those of the optimisation level.")
-    ecoff: bool = Field(False, description="On Alpha, use the small runtime that PISA uses.")
-    isa: Names = Field([], description="The ISAs that the sources suit. Default: both.")
-    extensions: Names = Field([], description="The ISA extensions that the sources use.")
-    binary: str | None = Field(None, description="An executable or EIO trace, instead of sources.")
-    args: Words = Field([], description="The program's arguments.")
-    stdin: str | None = Field(None, description="A file to read instead of the study's input.")
+    title: str = Field(default="", description="Its name in a report's prose.")
+    like: str | None = Field(default=None, description="A shipped workload to start from.")
+    sources: Names = Field(default=[], description="C or assembly files.")
+    hash_source: str | None = Field(
+        default=None,
+        description="A compression function, to be built with the shipped hashes' skeleton.",
+    )
+    flags: Words = Field(default=[], description="For gcc, after those of the optimisation level.")
+    ecoff: bool = Field(
+        default=False, description="On Alpha, use the small runtime that PISA uses."
+    )
+    isa: Names = Field(default=[], description="The ISAs that the sources suit. Default: both.")
+    extensions: Names = Field(default=[], description="The ISA extensions that the sources use.")
+    binary: str | None = Field(
+        default=None, description="An executable or EIO trace, instead of sources."
+    )
+    args: Words = Field(default=[], description="The program's arguments.")
+    stdin: str | None = Field(
+        default=None, description="A file to read instead of the study's input."
+    )
     files: Annotated[
         list[str] | dict[str, str],
         BeforeValidator(_files, json_schema_input_type=str | list[str] | dict[str, str]),
-    ] = Field([], description="Files or folders that it opens: paths, or `name: path` pairs.")
-    env: dict[str, Text] = Field({}, description="Its environment, otherwise empty.")
-    skip: Count = Field(0, description="Instructions to run before measuring.")
+    ] = Field(
+        default=[], description="Files or folders that it opens: paths, or `name: path` pairs."
+    )
+    env: dict[str, Text] = Field(default={}, description="Its environment, otherwise empty.")
+    skip: Count = Field(default=0, description="Instructions to run before measuring.")
     measure: Annotated[Count, Field(gt=0)] | None = Field(
-        None, description="Instructions to measure. Default: all the rest."
+        default=None, description="Instructions to measure. Default: all the rest."
     )
     expect: Annotated[
         ExpectSpec | None,
         BeforeValidator(
             _expectation, json_schema_input_type=Literal["native", "none"] | ExpectSpec
         ),
-    ] = Field(None, description="What its standard output must be.")
-    exit_status: int = Field(0, ge=0, le=255, description="What it must exit with.")
+    ] = Field(default=None, description="What its standard output must be.")
+    exit_status: int = Field(default=0, ge=0, le=255, description="What it must exit with.")
 
 
 class InputSpec(_Spec):
     """Standard input for every workload that names none."""
 
-    corpus: str | None = Field(None, description="hamlet (174 KB) or plays (5 MB).")
-    file: str | None = Field(None, description="A file of your own.")
-    offset: Size | None = Field(None, description="Leave out this much of its start.")
-    bytes: Size | None = Field(None, description="Take only this much.")
+    corpus: str | None = Field(default=None, description="hamlet (174 KB) or plays (5 MB).")
+    file: str | None = Field(default=None, description="A file of your own.")
+    offset: Size | None = Field(default=None, description="Leave out this much of its start.")
+    bytes: Size | None = Field(default=None, description="Take only this much.")
     repeat_block: Annotated[Count, Field(lt=10**9)] | None = Field(
-        None, description="Make each hash compress the first block this many times instead."
+        default=None, description="Make each hash compress the first block this many times instead."
     )
 
     @model_validator(mode="after")
