@@ -6,8 +6,8 @@ use super::predictor::Predictor;
 use super::request::{INTERRUPT, Request, World};
 use super::ring::Ring;
 use super::statistics::{Counters, Statistics};
-use crate::guest::{Code, Ending, Fault, InstId, Process, Region, RunError};
-use crate::isa::execute;
+use crate::guest::{Code, Decoded, Ending, Fault, InstId, Process, Region, RunError};
+use crate::isa::{Op, Operands, access, compute, control};
 
 /// Generated code fills slots without wrapping, so it needs this many beyond those in flight.
 pub const SPARE_SLOTS: u32 = 4096;
@@ -55,34 +55,86 @@ impl Hardware {
 
     #[inline(always)]
     fn execute(&mut self, id: InstId, slot: u32) -> u64 {
+        let inst = &self.process.code[id];
+        if compute(&mut self.process.cpu.regs, inst.op, inst.operands()) {
+            0
+        } else {
+            self.execute_other(id, slot)
+        }
+    }
+
+    #[inline(never)]
+    fn execute_other(&mut self, id: InstId, slot: u32) -> u64 {
+        let inst = &self.process.code[id];
+        if let Some(answer) = self.access(id, inst.op, inst.operands(), slot) {
+            return answer;
+        }
         let Process { cpu, code, .. } = &mut self.process;
-        let result = execute(cpu, &code[id]);
+        let fall_through = code[id].pc.wrapping_add(cpu.inst_size);
+        let result = control(cpu, &code[id]).map(|next_pc| next_pc.wrapping_sub(fall_through));
+        self.finish(id, slot, result, true)
+    }
+
+    /// Answers [`Request::Execute`] if `op` is one of the common loads and stores.
+    #[inline(always)]
+    pub(crate) fn access(
+        &mut self,
+        id: InstId,
+        op: Op,
+        operands: Operands,
+        slot: u32,
+    ) -> Option<u64> {
+        let result = access(&mut self.process.cpu, op, operands)?;
+        Some(self.finish(
+            id,
+            slot,
+            result.map(|()| 0),
+            matches!(op, Op::Store { .. } | Op::StoreRounded),
+        ))
+    }
+
+    #[inline(always)]
+    fn finish(
+        &mut self,
+        id: InstId,
+        slot: u32,
+        result: Result<u64, Fault>,
+        may_have_stored: bool,
+    ) -> u64 {
+        let cpu = &self.process.cpu;
         self.addresses[slot] = cpu.last_address;
         match result {
-            Ok(next_pc) if !cpu.memory.is_text_written() => next_pc,
+            Ok(answer)
+                if answer != INTERRUPT && !(may_have_stored && cpu.memory.is_text_written()) =>
+            {
+                answer
+            }
             _ => self.finish_unusually(id, result),
         }
     }
 
     #[cold]
     fn finish_unusually(&mut self, id: InstId, result: Result<u64, Fault>) -> u64 {
-        let (cpu, pc) = (&self.process.cpu, self.process.code[id].pc);
-        if cpu.is_on_wrong_path() {
-            return pc.wrapping_add(cpu.inst_size);
+        if result.is_err() && self.process.cpu.is_on_wrong_path() {
+            return 0;
         }
+        let pc = self.process.code[id].pc;
         self.interrupt = Some(result.map_err(|fault| Ending::Error(RunError::Fault { pc, fault })));
         INTERRUPT
     }
 
     #[inline(never)]
     fn system_call(&mut self, id: InstId, count: u64) -> u64 {
-        let result = self.process.system_call(self.process.code[id].pc, count);
+        let pc = self.process.code[id].pc;
+        let fall_through = pc.wrapping_add(self.process.cpu.inst_size);
+        let result =
+            self.process.system_call(pc, count).map(|next_pc| next_pc.wrapping_sub(fall_through));
         let memory = &mut self.process.cpu.memory;
         if memory.take_region_shrank() {
             self.caches.forget_validity();
         }
         match result {
-            Ok(next_pc) if next_pc != INTERRUPT && !memory.is_text_written() => next_pc,
+            Ok(answer) if answer != INTERRUPT && !memory.is_text_written() => answer,
             _ => {
                 self.interrupt = Some(result);
                 INTERRUPT
@@ -125,7 +177,7 @@ impl World for Hardware {
     }
 
     #[inline(always)]
-    fn inst_at(&mut self, pc: u64) -> InstId {
+    fn inst_at(&mut self, pc: u64) -> Decoded {
         self.process.code.at(pc, &self.process.cpu.memory)
     }
 

@@ -1,7 +1,7 @@
 //! The description of a machine. The options module builds it and holds the rules of validity.
 
 /// The largest fetch queue, RUU or LSQ.
-pub const MAX_QUEUE: u32 = 1 << 16;
+pub const MAX_QUEUE: u32 = 1 << 14;
 /// The most functional units in one pool.
 pub const MAX_UNITS: u32 = 8;
 

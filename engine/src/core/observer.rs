@@ -5,7 +5,7 @@ use super::hardware::Hardware;
 use super::pipeline::{Operation, Pipeline};
 use super::request::{Request, World};
 use super::statistics::Statistics;
-use crate::guest::{Code, InstId};
+use crate::guest::{Code, Decoded, InstId};
 
 /// In the order of a cycle. Each is reported while its instruction is still in its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl World for Observed<'_, '_> {
         self.hardware.ask(request, cycle)
     }
 
-    fn inst_at(&mut self, pc: u64) -> InstId {
+    fn inst_at(&mut self, pc: u64) -> Decoded {
         self.hardware.inst_at(pc)
     }
 

@@ -2,7 +2,7 @@
 
 use super::observer::Event;
 use super::pipeline::Pipeline;
-use crate::guest::{Code, InstId};
+use crate::guest::{Code, Decoded, InstId};
 
 /// A question or an order, with an answer of one word (0 if none is described).
 ///
@@ -21,8 +21,8 @@ pub enum Request {
         inst: InstId,
         branch: u32,
     },
-    /// Executes an instruction, keeping its address in `slot`. Answers the next PC or [`INTERRUPT`].
-    /// The pipeline ignores the answer unless it `matters`.
+    /// Executes an instruction, keeping its address in `slot`. Answers how far beyond the
+    /// fall-through the next PC lies, or [`INTERRUPT`]. The answer is ignored unless it `matters`.
     Execute {
         inst: InstId,
         slot: u32,
@@ -68,7 +68,7 @@ pub const NO_TARGET: u64 = 0;
 /// Taken, but to where? Fetch goes to this very address, which holds nothing.
 pub const UNKNOWN_TARGET: u64 = 1;
 /// The instruction ended the run or changed the text: see [`World::resume`].
-pub const INTERRUPT: u64 = u64::MAX;
+pub const INTERRUPT: u64 = 1;
 
 /// A point in the run, from which a request's numbers can be counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -130,11 +130,11 @@ pub trait World {
     fn ask(&mut self, request: Request, cycle: u64) -> u64;
 
     /// The instruction at `pc`. Not a request, since the answer changes only at an interrupt.
-    fn inst_at(&mut self, pc: u64) -> InstId;
+    fn inst_at(&mut self, pc: u64) -> Decoded;
 
     fn code(&self) -> &Code;
 
-    /// After [`INTERRUPT`]: the next PC, or nothing if the run has ended.
+    /// After [`INTERRUPT`]: the true answer, or nothing if the run has ended.
     fn resume(&mut self) -> Option<u64>;
 
     #[inline(always)]

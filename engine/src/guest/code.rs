@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::ops::{Index, Range};
 
 use super::{Memory, Region};
-use crate::isa::{Inst, Isa};
+use crate::isa::{Inst, Isa, Kind};
 
 /// Names one decoding of one address. It outlives a store there, as a fetched instruction does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub struct InstId(pub u32);
 
 impl InstId {
@@ -15,15 +15,23 @@ impl InstId {
     pub const FILLER: InstId = InstId(0);
 }
 
+/// What fetch needs to know of an instruction.
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
+#[repr(C, align(8))]
+pub struct Decoded {
+    pub id: InstId,
+    pub kind: Kind,
+}
+
 /// More instructions than any valid machine can hold between fetch and commit.
-const IN_FLIGHT_BOUND: u64 = 1 << 18;
+const IN_FLIGHT_BOUND: u64 = 1 << 16;
 
 pub struct Code {
     isa: Box<dyn Isa>,
     base: u64,
     size_bits: u32,
-    /// For each address, its number in `insts`, or 0 if it is not decoded.
-    ids: Vec<u32>,
+    /// For each address, its entry in `insts`. The filler stands for one that is not decoded yet.
+    by_address: Vec<Decoded>,
     insts: Vec<Inst>,
     /// Overwritten instructions, each with the value of `rewrites` at the time.
     retired: VecDeque<(u32, u64)>,
@@ -38,7 +46,7 @@ impl Code {
         Self {
             base,
             size_bits: size.trailing_zeros(),
-            ids: vec![0; text.end.saturating_sub(base).div_ceil(size) as usize],
+            by_address: bytemuck::zeroed_vec(text.end.saturating_sub(base).div_ceil(size) as usize),
             insts: vec![isa.filler()],
             retired: VecDeque::new(),
             rewrites: 0,
@@ -52,13 +60,12 @@ impl Code {
 
     /// The instruction at `pc`, or the filler if `pc` is misaligned or outside the text.
     #[inline(always)]
-    pub fn at(&mut self, pc: u64, memory: &Memory) -> InstId {
+    pub fn at(&mut self, pc: u64, memory: &Memory) -> Decoded {
         // Rotation turns a misaligned address into an index that is out of range.
         let index = pc.wrapping_sub(self.base).rotate_right(self.size_bits) as usize;
-        match self.ids.get(index) {
-            None => InstId::FILLER,
-            Some(0) => self.decode_into(index, pc, memory),
-            Some(&id) => InstId(id),
+        match self.by_address.get(index) {
+            Some(&decoded) if decoded.id != InstId::FILLER => decoded,
+            _ => self.decode_into(index, pc, memory),
         }
     }
 
@@ -68,7 +75,10 @@ impl Code {
     }
 
     #[cold]
-    fn decode_into(&mut self, index: usize, pc: u64, memory: &Memory) -> InstId {
+    fn decode_into(&mut self, index: usize, pc: u64, memory: &Memory) -> Decoded {
+        if index >= self.by_address.len() {
+            return Decoded { id: InstId::FILLER, kind: self.insts[0].timing.kind };
+        }
         let inst = self.decode(pc, memory);
         let id = match self.retired.front() {
             // Every rewrite is an instruction, so this one has long left the pipeline.
@@ -82,8 +92,8 @@ impl Code {
                 self.insts.len() as u32 - 1
             }
         };
-        self.ids[index] = id;
-        InstId(id)
+        self.by_address[index] = Decoded { id: InstId(id), kind: inst.timing.kind };
+        self.by_address[index]
     }
 
     /// How often the text has been written since loading.
@@ -96,8 +106,10 @@ impl Code {
         self.rewrites += 1;
         let first = written.start.saturating_sub(self.base) >> self.size_bits;
         let end = written.end.saturating_sub(self.base).div_ceil(1 << self.size_bits);
-        for id in self.ids[first as usize..end as usize].iter_mut().filter(|id| **id != 0) {
-            self.retired.push_back((std::mem::take(id), self.rewrites));
+        for decoded in &mut self.by_address[first as usize..end as usize] {
+            if decoded.id != InstId::FILLER {
+                self.retired.push_back((std::mem::take(&mut decoded.id).0, self.rewrites));
+            }
         }
     }
 }

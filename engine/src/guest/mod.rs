@@ -5,7 +5,7 @@ mod cpu;
 mod memory;
 mod process;
 
-pub use code::{Code, InstId};
+pub use code::{Code, Decoded, InstId};
 pub use cpu::{Cpu, Fault, Registers};
 pub use memory::{CHUNK_BITS, DEFAULT_MEMORY_LIMIT, Memory, Region};
 pub use process::{CallSite, Ending, Process, RunError, System};

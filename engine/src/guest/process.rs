@@ -77,7 +77,7 @@ impl Process {
         let (mut pc, before) = (self.pc, self.skipped);
         for done in 1..=count {
             let outside;
-            let inst = match self.code.at(pc, &self.cpu.memory) {
+            let inst = match self.code.at(pc, &self.cpu.memory).id {
                 InstId::FILLER => {
                     outside = self.code.decode(pc, &self.cpu.memory);
                     &outside

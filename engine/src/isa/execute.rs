@@ -1,28 +1,43 @@
 //! The meaning of the common operations.
 
-use super::{Inst, Op, byte_mask};
-use crate::guest::{Cpu, Fault};
+use super::{Inst, Op, Reg, byte_mask};
+use crate::guest::{Cpu, Fault, Registers};
+
+/// What an operation works on.
+#[derive(Clone, Copy)]
+pub struct Operands {
+    pub dst: Reg,
+    pub a: Reg,
+    pub b: Reg,
+    pub imm: u64,
+}
+
+impl Inst {
+    #[inline(always)]
+    pub fn operands(&self) -> Operands {
+        Operands { dst: self.dst, a: self.a, b: self.b, imm: self.imm }
+    }
+}
 
 /// Executes anything but a system call, and returns the next PC.
 #[inline(always)]
 pub fn execute(cpu: &mut Cpu, inst: &Inst) -> Result<u64, Fault> {
-    let x = cpu.regs[inst.a];
-    let y = cpu.regs[inst.b].wrapping_add(inst.imm);
-    let byte_shift = 8 * (y % 8);
-    let address = x.wrapping_add(y) & cpu.address_mask;
     let fall_through = inst.pc.wrapping_add(cpu.inst_size);
-    let jump = |cpu: &mut Cpu, target| {
-        cpu.regs[inst.dst] = fall_through;
-        Ok(target)
-    };
-    cpu.regs[inst.dst] = match inst.op {
-        Op::Nop | Op::Unknown | Op::Syscall => return Ok(fall_through),
-        Op::Call => {
-            cpu.next_pc = fall_through;
-            cpu.last_address = 0;
-            return (inst.meaning)(cpu, inst).map(|()| cpu.next_pc);
-        }
+    if compute(&mut cpu.regs, inst.op, inst.operands()) {
+        return Ok(fall_through);
+    }
+    match access(cpu, inst.op, inst.operands()) {
+        Some(result) => result.map(|()| fall_through),
+        None => control(cpu, inst),
+    }
+}
 
+/// Performs `op` if it goes from registers to a register, and says whether it does.
+#[inline(always)]
+pub fn compute(regs: &mut Registers, op: Op, Operands { dst, a, b, imm }: Operands) -> bool {
+    let (x, y) = (regs[a], regs[b].wrapping_add(imm));
+    let byte_shift = || 8 * (y % 8);
+    regs[dst] = match op {
         Op::Add { scale, form } => form.apply((x << scale).wrapping_add(y)),
         Op::Sub { scale, form } => form.apply((x << scale).wrapping_sub(y)),
         Op::Mul(form) => form.apply(x.wrapping_mul(y)),
@@ -45,31 +60,57 @@ pub fn execute(cpu: &mut Cpu, inst: &Inst) -> Result<u64, Fault> {
         Op::LessUnsigned => u64::from(x < y),
         Op::LessOrEqualUnsigned => u64::from(x <= y),
         Op::Less32 => u64::from((x as i32) < y as i32),
-        Op::ExtractLow(bytes) => (x >> byte_shift) & byte_mask(bytes),
-        Op::ExtractHigh(bytes) => (x << ((64 - byte_shift) % 64)) & byte_mask(bytes),
-        Op::InsertLow(bytes) => (x & byte_mask(bytes)) << byte_shift,
-        Op::MaskLow(bytes) => x & !(byte_mask(bytes) << byte_shift),
-        Op::MoveIf(test) => [cpu.regs[inst.dst], y][usize::from(test.passes(x))],
+        Op::ExtractLow(bytes) => (x >> byte_shift()) & byte_mask(bytes),
+        Op::ExtractHigh(bytes) => (x << ((64 - byte_shift()) % 64)) & byte_mask(bytes),
+        Op::InsertLow(bytes) => (x & byte_mask(bytes)) << byte_shift(),
+        Op::MaskLow(bytes) => x & !(byte_mask(bytes) << byte_shift()),
+        Op::MoveIf(test) => [regs[dst], y][usize::from(test.passes(x))],
 
-        Op::Load { size } => cpu.load(address, size)?,
+        _ => return false,
+    };
+    true
+}
+
+/// Performs `op` if it is one of the common loads and stores.
+#[inline(always)]
+pub fn access(
+    cpu: &mut Cpu,
+    op: Op,
+    Operands { dst, a, b, imm }: Operands,
+) -> Option<Result<(), Fault>> {
+    let address = cpu.regs[a].wrapping_add(cpu.regs[b]).wrapping_add(imm) & cpu.address_mask;
+    let loaded = match op {
+        Op::Load { size } => cpu.load(address, size),
         Op::LoadSigned { size, form } => {
             let unused = 64 - 8 * size;
-            form.apply((((cpu.load(address, size)? << unused) as i64) >> unused) as u64)
+            cpu.load(address, size)
+                .map(|value| form.apply((((value << unused) as i64) >> unused) as u64))
         }
-        Op::LoadRounded => cpu.load(address & !7, 8)?,
-        Op::Store { size } => {
-            return cpu.store(address, size, cpu.regs[inst.dst]).map(|()| fall_through);
-        }
-        Op::StoreRounded => {
-            return cpu.store(address & !7, 8, cpu.regs[inst.dst]).map(|()| fall_through);
-        }
+        Op::LoadRounded => cpu.load(address & !7, 8),
+        Op::Store { size } => return Some(cpu.store(address, size, cpu.regs[dst])),
+        Op::StoreRounded => return Some(cpu.store(address & !7, 8, cpu.regs[dst])),
+        _ => return None,
+    };
+    Some(loaded.map(|value| cpu.regs[dst] = value))
+}
 
+/// Performs what neither [`compute`] nor [`access`] does, and returns the next PC.
+#[inline(always)]
+pub fn control(cpu: &mut Cpu, inst: &Inst) -> Result<u64, Fault> {
+    let (x, fall_through) = (cpu.regs[inst.a], inst.pc.wrapping_add(cpu.inst_size));
+    let target = match inst.op {
         Op::BranchIf(test) => {
             return Ok(if test.passes(x ^ cpu.regs[inst.b]) { inst.imm } else { fall_through });
         }
-        Op::Jump => return jump(cpu, inst.imm),
+        Op::Jump => inst.imm,
         Op::JumpAligned if x & (cpu.inst_size - 1) != 0 => return Err(Fault::Alignment),
-        Op::JumpAligned | Op::JumpRounded => return jump(cpu, x & !(cpu.inst_size - 1)),
+        Op::JumpAligned | Op::JumpRounded => x & !(cpu.inst_size - 1),
+        Op::Call => {
+            (cpu.next_pc, cpu.last_address) = (fall_through, 0);
+            return (inst.meaning)(cpu, inst).map(|()| cpu.next_pc);
+        }
+        _ => return Ok(fall_through),
     };
-    Ok(fall_through)
+    cpu.regs[inst.dst] = fall_through;
+    Ok(target)
 }

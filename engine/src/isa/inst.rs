@@ -1,5 +1,7 @@
 //! The decoded instruction that every instruction set shares.
 
+use bytemuck::Zeroable;
+
 use crate::guest::{Cpu, Fault};
 
 /// An index into [`Cpu::regs`]. Each instruction set numbers its own registers from 0.
@@ -177,7 +179,8 @@ pub const fn byte_mask(count: u8) -> u64 {
 }
 
 /// All that the pipeline knows about an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(align(8))]
 pub struct Timing {
     pub kind: Kind,
     /// Ignored for loads and stores, which use an integer ALU and a memory port.
@@ -190,12 +193,14 @@ pub struct Timing {
 
 impl Timing {
     /// An instruction with no dependences.
+    #[inline]
     pub const fn new(kind: Kind, unit: Unit) -> Self {
         Self { kind, unit, reads: [ZERO; 3], writes: [SINK; 2] }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(u8)]
 pub enum Kind {
     Plain,
     /// Goes to the front of the ready list.
@@ -228,6 +233,12 @@ impl Kind {
         self as u8 >= Kind::Branch as u8
     }
 
+    /// Only these can go elsewhere than to the next instruction.
+    #[inline(always)]
+    pub fn can_jump(self) -> bool {
+        self.is_control() || self == Kind::Trap
+    }
+
     /// Whether the target is in the encoding, and so in [`Inst::imm`].
     #[inline(always)]
     pub fn is_direct(self) -> bool {
@@ -236,7 +247,7 @@ impl Kind {
 }
 
 /// A class of operation, with a pool of units, a latency and an issue interval.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 pub struct Unit(pub u8);
 
 impl Unit {

@@ -11,7 +11,7 @@ pub mod operand;
 pub mod pisa;
 pub mod row;
 
-pub use execute::execute;
+pub use execute::{Operands, access, compute, control, execute};
 pub use inst::*;
 
 /// An instruction set, with whatever extensions are switched on.

@@ -9,7 +9,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::request::{Position, Request};
+use super::step::Step;
+use crate::core::request::Position;
 use crate::core::statistics::{COUNTERS, Counter, Counters};
 
 pub type StateId = u32;
@@ -18,32 +19,6 @@ pub type StepId = u32;
 
 /// No state, run or step.
 pub const NONE: u32 = u32::MAX;
-
-/// A request, numbered from the start of its segment, with the answer that its run expects.
-#[derive(Clone, Copy)]
-pub struct Step {
-    pub request: Request,
-    pub answer: u64,
-    pub cycle: u32,
-    /// The first of the runs that continue after other answers.
-    pub fork: RunId,
-}
-
-impl Step {
-    /// Whether the pipeline's course depends on the answer.
-    #[inline(always)]
-    pub fn has_answer(&self) -> bool {
-        use Request::*;
-        !matches!(
-            self.request,
-            Execute { matters: false, .. }
-                | Mispredict
-                | Recover { .. }
-                | Store { .. }
-                | Update { .. }
-        )
-    }
-}
 
 pub struct Run {
     pub steps: Range<StepId>,
@@ -137,7 +112,7 @@ impl Graph {
                 self.steps[run.steps.start as usize..fork.step as usize]
                     .iter()
                     .rev()
-                    .map(|step| step.answer),
+                    .map(Step::answer),
             );
             match run.fork {
                 Some(earlier) => fork = earlier,

@@ -9,6 +9,7 @@ mod graph;
 mod native;
 mod record;
 mod replay;
+mod step;
 
 use budget::Budget;
 use graph::{Graph, NONE, Run, StateId, StepId};
@@ -187,7 +188,7 @@ impl Memo<'_> {
         if std::mem::replace(&mut self.rewrites, rewrites) != rewrites {
             self.settle();
         }
-        self.pipeline.save(self.hardware.code(), &mut self.snapshot);
+        self.pipeline.save(&mut self.snapshot);
         self.graph.state_of(&self.snapshot)
     }
 

@@ -1,12 +1,12 @@
 //! Running the pipeline through one segment and noting what it asks.
 
-use super::graph::{NONE, Step};
+use super::step::Step;
 use crate::core::hardware::Hardware;
 use crate::core::observer::Event;
 use crate::core::pipeline::{Halt, Pipeline};
 use crate::core::request::{Position, Request, World};
 use crate::core::statistics::Counter;
-use crate::guest::{Code, InstId};
+use crate::guest::{Code, Decoded};
 use crate::isa::Op;
 
 /// Straight code is cut at instructions whose number is a multiple of this. Cutting at fixed places
@@ -16,7 +16,7 @@ const CUT_SPACING: u64 = 16;
 /// A segment also ends with the cycle in which it reaches one of these lengths.
 pub const LONG_IN_INSTRUCTIONS: u64 = 64;
 const LONG_IN_ALL_INSTRUCTIONS: u64 = 1024;
-const LONG_IN_CYCLES: u64 = 1 << 16;
+const LONG_IN_CYCLES: u64 = 1 << 15;
 
 pub struct Recorder<'a> {
     hardware: &'a mut Hardware,
@@ -26,7 +26,7 @@ pub struct Recorder<'a> {
     /// Added to a position, gives its distance from the start of the segment.
     rebase: Position,
     at_cut: bool,
-    /// The text may have changed, and with it the meaning of all that was recorded.
+    /// The segment cannot be kept: the text may have changed, or a step could not be packed.
     pub interrupted: bool,
 }
 
@@ -72,20 +72,27 @@ impl World for Recorder<'_> {
         if let Request::Execute { inst, matters, .. } = request {
             let inst = &self.code()[inst];
             if matches!((inst.op, matters), (Op::Nop | Op::Unknown, _) | (Op::BranchIf(_), false)) {
-                return inst.pc.wrapping_add(self.hardware.process.cpu.inst_size);
+                return 0;
             }
         }
         if let Some(answer) = self.answered.pop() {
             return answer;
         }
         let answer = self.hardware.ask(request, cycle);
-        let cycle = cycle.wrapping_add(self.rebase.cycle) as u32;
-        self.steps.push(Step { request: request.shifted(self.rebase), answer, cycle, fork: NONE });
+        match Step::new(
+            request.shifted(self.rebase),
+            answer,
+            cycle.wrapping_add(self.rebase.cycle),
+            self.code(),
+        ) {
+            Some(step) => self.steps.push(step),
+            None => self.interrupted = true,
+        }
         answer
     }
 
     #[inline(always)]
-    fn inst_at(&mut self, pc: u64) -> InstId {
+    fn inst_at(&mut self, pc: u64) -> Decoded {
         self.hardware.inst_at(pc)
     }
 

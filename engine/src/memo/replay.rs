@@ -1,8 +1,9 @@
 //! Replaying recorded segments with an interpreter.
 
-use super::graph::{Fork, Graph, RunId, StateId, Step, StepId};
+use super::graph::{Fork, Graph, RunId, StateId, StepId};
+use super::step::Step;
 use crate::core::hardware::Hardware;
-use crate::core::request::{Position, World};
+use crate::core::request::Position;
 
 /// Where replay stands.
 #[derive(Clone, Copy, Debug)]
@@ -13,18 +14,12 @@ pub enum Place {
     Fork(Fork),
 }
 
-/// Carries out a step of the segment that began at `start`, and returns the answer.
-#[inline(always)]
-pub fn perform(step: &Step, start: Position, hardware: &mut Hardware) -> u64 {
-    hardware.ask(step.request.shifted(start), start.cycle + u64::from(step.cycle))
-}
-
 /// The run and the step that follow a place, if they have been recorded.
 #[inline(always)]
 pub fn run_at(graph: &Graph, place: Place) -> Option<(RunId, StepId)> {
     let run = match place {
         Place::State(state) => graph.roots[state as usize],
-        Place::Fork(fork) if fork.answer == graph.steps[fork.step as usize].answer => {
+        Place::Fork(fork) if fork.answer == graph.steps[fork.step as usize].answer() => {
             return Some((graph.run_with(fork.step), fork.step + 1));
         }
         Place::Fork(fork) => graph.continuation(fork)?,
@@ -42,14 +37,12 @@ pub fn replay(
     hardware: &mut Hardware,
     stop: impl Fn(StateId, &Position) -> bool,
 ) -> Place {
-    'runs: while let Some((id, first)) = run_at(graph, place) {
+    while let Some((id, first)) = run_at(graph, place) {
         let run = &graph.runs[id as usize];
-        for (step, id) in graph.steps[first as usize..run.steps.end as usize].iter().zip(first..) {
-            let answer = perform(step, *start, hardware);
-            if answer != step.answer && step.has_answer() {
-                place = Place::Fork(Fork { step: id, answer });
-                continue 'runs;
-            }
+        let steps = &graph.steps[first as usize..run.steps.end as usize];
+        if let Some((left, answer)) = perform_all(steps, start, hardware) {
+            place = Place::Fork(Fork { step: run.steps.end - 1 - left as StepId, answer });
+            continue;
         }
         graph.uses[id as usize] += 1;
         *start = start.plus(run.advance);
@@ -59,4 +52,12 @@ pub fn replay(
         }
     }
     place
+}
+
+/// Stops at the first unexpected answer, and returns it with the number of steps left.
+#[inline(never)]
+fn perform_all(steps: &[Step], start: &Position, hardware: &mut Hardware) -> Option<(usize, u64)> {
+    let mut steps = steps.iter();
+    let answer = steps.find_map(|step| step.perform(start, hardware))?;
+    Some((steps.len(), answer))
 }

@@ -117,7 +117,7 @@ impl Hierarchy {
     pub fn fetch_spans(&self) -> [u64; 2] {
         [self.fetch_cache, self.fetch_tlb].map(|port| {
             match port.map(|port| &self.caches[port.index]) {
-                None => u64::MAX,
+                None => 1 << 63,
                 Some(cache)
                     if cache.is_filtered() && matches!(cache.level, Level::Il1 | Level::Itlb) =>
                 {

@@ -14,11 +14,12 @@ impl Pipeline {
         // Ports that loads took in the last cycle are still busy; stores never hold up loads.
         let mut ports = self.machine.memory_ports - self.units.ports_loading;
         for _ in 0..self.machine.commit_width.min(self.window.len()) {
-            let entry = &self.window[self.window.head];
-            if entry.complete != [true; 2] {
+            if !self.last_progress(self.window.head).complete {
                 return;
             }
+            let entry = &self.window[self.window.head];
             let kind = entry.timing.kind;
+            let mut slip = now + 1 - entry.dispatched_at;
             if kind == Kind::Store {
                 if ports == 0 {
                     return;
@@ -30,8 +31,10 @@ impl Pipeline {
             } else if kind.is_control() && self.updates_at(UpdateStage::Commit) {
                 world.ask(entry.update_request(), now);
             }
-            self.counters[Counter::Slip] +=
-                (now + 1 - entry.dispatched_at) << u32::from(kind.is_memory());
+            if kind.is_memory() {
+                slip *= 2;
+            }
+            self.counters[Counter::Slip] += slip;
             world.observe(Event::Committed, self);
             self.lsq_len -= u32::from(kind.is_memory());
             self.window.drop_oldest();

@@ -4,44 +4,61 @@ use super::{Operation, Pipeline};
 use crate::core::machine::UpdateStage;
 use crate::core::observer::Event;
 use crate::core::request::{Request, World};
-use crate::isa::Kind;
 
 impl Pipeline {
     /// Operations due together complete in reverse order of issue.
     #[inline(always)]
     pub(super) fn complete(&mut self, world: &mut impl World) {
-        let now = self.now();
-        while let Some(operation) = self
-            .due_next
-            .pop()
-            .or_else(|| self.due_later.pop_if(|due| due.0 == now).map(|due| due.1))
-        {
-            let position = operation.position();
-            let entry = &mut self.window[position];
-            entry.complete[operation.half()] = true;
-            let kind = entry.timing.kind;
-            let mut recovered = false;
-            if kind.is_memory() && !operation.is_access() {
-                entry.missing[1] -= 1;
-                if kind == Kind::Load {
-                    self.await_release(Operation::access(position));
-                } else if entry.missing[1] == 0 {
-                    self.make_ready(Operation::access(position));
-                }
+        while let Some(operation) = self.due_next.pop() {
+            self.dependences.progress[operation.index()].complete = true;
+            if operation.is_simple() {
+                self.deliver(operation.index());
+                world.observe(Event::Completed { operation, recovered: false }, self);
             } else {
-                if let Some(position) =
-                    self.mispredicted.filter(|other| other << 2 == position << 2)
-                {
-                    self.recover(position, world);
-                    recovered = true;
-                }
-                if self.updates_at(UpdateStage::Completion) && kind.is_control() {
-                    world.ask(self.window[position].update_request(), now);
-                }
-                self.wake_consumers(position);
+                self.complete_any(operation, world);
             }
-            world.observe(Event::Completed { operation, recovered }, self);
         }
+        let now = self.now();
+        while let Some((_, operation)) = self.due_later.pop_if(|due| due.0 == now) {
+            self.complete_any(operation, world);
+        }
+    }
+
+    #[inline(never)]
+    fn complete_any(&mut self, operation: Operation, world: &mut impl World) {
+        self.dependences.progress[operation.index()].complete = true;
+        let recovered = operation.steers() && self.resolve(operation.position(), world);
+        if operation.is_address() {
+            let access = operation.access();
+            let missing = &mut self.dependences.progress[access.index()].missing;
+            *missing -= 1;
+            if !operation.is_of_store() {
+                self.await_release(access);
+            } else if *missing == 0 {
+                self.ready.insert(access);
+            }
+        } else {
+            self.deliver(operation.index());
+            if operation.has_two_outputs() {
+                self.deliver(operation.index() | 1);
+            }
+        }
+        world.observe(Event::Completed { operation, recovered }, self);
+    }
+
+    /// Acts on the outcome of a control instruction or trap, and says whether it was mispredicted.
+    #[inline(always)]
+    fn resolve(&mut self, position: u32, world: &mut impl World) -> bool {
+        let mispredicted = self.mispredicted == Some(position);
+        if mispredicted {
+            self.recover(position, world);
+        }
+        if self.updates_at(UpdateStage::Completion)
+            && self.window[position].timing.kind.is_control()
+        {
+            world.ask(self.window[position].update_request(), self.now());
+        }
+        mispredicted
     }
 
     #[inline(never)]
@@ -54,14 +71,15 @@ impl Pipeline {
         self.redirect(culprit.next_pc, branch.wrapping_add(1));
         self.charge_redirect();
         self.mispredicted = None;
+        self.has_squashed = true;
 
         let end = position.wrapping_add(1);
         self.vacate_window();
         while self.window.tail != end {
-            self.reenter_window(self.window[self.window.tail]);
+            self.reenter_window(self.completion(self.window.tail));
         }
-        let survives = |operation| Operation(end << 2).is_younger_than(operation);
-        self.due_next.retain(|&operation| survives(operation));
+        let survives = |operation| Operation::start_of(end).is_younger_than(operation);
+        self.due_next.retain(survives);
         self.due_later.retain(|&(_, operation)| survives(operation));
     }
 }

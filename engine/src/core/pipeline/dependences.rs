@@ -1,120 +1,133 @@
 //! Register dependences, as lists that run from each output through the inputs waiting for it.
 
+use bytemuck::Zeroable;
+
+use super::storage::Roomy;
 use super::window::LoadState;
-use super::{Entry, Operation, Pipeline};
-use crate::isa::{Kind, Reg, SINK};
+use super::{Operation, Pipeline};
+use crate::isa::{Kind, Reg, SINK, ZERO};
 
-/// One of the inputs or outputs of an instruction in the window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link(u32);
+/// An instruction's place in the window times four, plus the number of an input from 1 to 3.
+type Input = u16;
+const NO_INPUT: Input = 0;
 
-impl Link {
-    /// No instruction has a fourth input or output.
-    pub const NONE: Link = Link(u32::MAX);
+/// The index of an instruction's last operation names its first output, and the next its second.
+type Output = u16;
+/// Stands for every value that is already there. Inputs join its list too, which saves a branch.
+const AVAILABLE: Output = 0;
 
-    #[inline(always)]
-    fn new(position: u32, number: usize) -> Self {
-        Self(position << 2 | number as u32)
-    }
-
-    #[inline(always)]
-    fn position(self) -> u32 {
-        self.0 >> 2
-    }
-
-    #[inline(always)]
-    fn number(self) -> usize {
-        self.0 as usize & 3
-    }
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(8))]
+pub struct Progress {
+    /// The youngest input that waits for the output with this index, and the register it writes.
+    consumers: Input,
+    writes: Reg,
+    /// Inputs that the operation still lacks. Those of an access include its address.
+    pub missing: u8,
+    pub complete: bool,
 }
 
-/// For each register, the output that will write it last, until that completes.
-pub struct Producers([Link; 256]);
+#[derive(Zeroable)]
+#[repr(C)]
+pub struct Dependences {
+    /// For each register, the output that will write it last, until that completes.
+    producers: [Output; 256],
+    /// By the index of an operation.
+    pub progress: Roomy<Progress>,
+    /// For each input: the next older one that waits for the same output, and its own operation.
+    siblings: Roomy<Input>,
 
-impl Default for Producers {
-    fn default() -> Self {
-        Self([Link::NONE; 256])
-    }
+    owners: Roomy<Operation>,
 }
 
-impl Producers {
+impl Dependences {
+    /// Puts an input on the list of its register's producer. Returns 1 if it must wait, or else 0.
     #[inline(always)]
-    fn of(&mut self, reg: Reg) -> &mut Link {
-        &mut self.0[usize::from(reg)]
+    fn wait(&mut self, reg: Reg, input: Input, owner: Operation) -> u8 {
+        let producer = self.producers[usize::from(reg)];
+        let youngest = &mut self.progress[usize::from(producer)].consumers;
+        self.siblings[usize::from(input)] = std::mem::replace(youngest, input);
+        self.owners[usize::from(input)] = owner;
+        u8::from(producer != AVAILABLE)
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, index: usize, missing: u8, writes: Reg) {
+        self.progress[index] = Progress { consumers: NO_INPUT, writes, missing, complete: false };
+        self.producers[usize::from(writes)] = index as Output;
     }
 }
 
 impl Pipeline {
-    /// Adds an instruction to the window, and to the lists of the outputs that it must wait for.
-    /// Returns whether its first operation has all its inputs.
+    /// The progress of the last operation of the instruction at a position.
     #[inline(always)]
-    pub(super) fn enter_window(&mut self, mut entry: Entry) -> bool {
-        let (position, timing) = (self.window.tail, entry.timing);
-        let is_memory = timing.kind.is_memory();
-        let mut missing = [0, u8::from(is_memory && !entry.complete[0])];
-        for input in 0..3 {
-            let producer = *self.producers.of(timing.reads[input]);
-            if producer != Link::NONE {
-                let youngest =
-                    &mut self.window[producer.position()].consumers[producer.number() & 1];
-                entry.siblings[input] = std::mem::replace(youngest, Link::new(position, input));
-                let for_access = is_memory && input == 0;
-                missing = [missing[0] + u8::from(!for_access), missing[1] + u8::from(for_access)];
-            }
-        }
-        let is_pending = entry.complete != [true; 2];
-        for output in 0..2 {
-            *self.producers.of(timing.writes[output]) =
-                if is_pending { Link::new(position, output) } else { Link::NONE };
-        }
-        (entry.missing, entry.consumers, entry.slot) = (missing, [Link::NONE; 2], self.next_slot);
-        self.window.push(entry);
-        self.lsq_len += u32::from(is_memory);
-        self.next_slot = self.next_slot.wrapping_add(is_memory.into());
-        if timing.kind == Kind::Store {
-            self.stores.push(position);
-        }
-        missing[0] == 0
+    pub(super) fn last_progress(&self, position: u32) -> &Progress {
+        &self.dependences.progress[Operation::index_at(self.window.place(position))]
     }
 
-    /// Hands a completed instruction's results to its consumers, youngest first.
+    /// For a load or store.
     #[inline(always)]
-    pub(super) fn wake_consumers(&mut self, position: u32) {
-        for output in 0..2 {
-            let entry = &self.window[position];
-            let (reg, mut link) = (entry.timing.writes[output], entry.consumers[output]);
-            if output == 1 && reg == SINK {
-                break;
+    pub(super) fn has_address(&self, position: u32) -> bool {
+        self.dependences.progress[Operation::index_at(self.window.place(position)) | 1].complete
+    }
+
+    /// Takes the entry at the tail into the window, and onto the lists of the outputs that it must
+    /// wait for. Returns its first operation, and whether that has all its inputs.
+    #[inline(always)]
+    pub(super) fn enter_window(&mut self, kind: Kind) -> (Operation, bool) {
+        let position = self.window.tail;
+        self.window.tail = position.wrapping_add(1);
+        let place = self.window.place(position);
+        let (entry, lists) = (&mut self.window[position], &mut *self.dependences);
+        let (reads, writes, index) =
+            (entry.timing.reads, entry.timing.writes, Operation::index_at(place));
+        let first = Operation::first(position, place, kind, &entry.timing);
+        let mut missing = lists.wait(reads[1], 4 * place + 2, first);
+        if reads[2] != ZERO {
+            missing += lists.wait(reads[2], 4 * place + 3, first);
+        }
+        if kind.is_memory() {
+            let data = lists.wait(reads[0], 4 * place + 1, first.access());
+            lists.begin(index, data + 1, writes[0]);
+            lists.begin(index | 1, missing, writes[1]);
+            entry.slot = self.next_slot;
+            self.next_slot = self.next_slot.wrapping_add(1);
+            self.lsq_len += 1;
+            if kind == Kind::Store {
+                self.stores.push(position);
             }
-            let producer = self.producers.of(reg);
-            *producer =
-                if *producer == Link::new(position, output) { Link::NONE } else { *producer };
-            while link != Link::NONE {
-                let (position, input) = (link.position(), link.number());
-                let consumer = &mut self.window[position];
-                link = consumer.siblings[input];
-                let kind = consumer.timing.kind;
-                let for_access = kind.is_memory() && input == 0;
-                let missing = &mut consumer.missing[usize::from(for_access)];
-                *missing -= 1;
-                if *missing == 0 {
-                    self.make_ready(if for_access {
-                        Operation::access(position)
-                    } else {
-                        Operation::first(position, kind)
-                    });
-                }
+        } else {
+            missing += lists.wait(reads[0], 4 * place + 1, first);
+            lists.begin(index, missing, writes[0]);
+            if writes[1] != SINK {
+                lists.begin(index | 1, 0, writes[1]);
+            }
+        }
+        (first, missing == 0)
+    }
+
+    /// Hands an output to its consumers, from the youngest to the oldest.
+    #[inline(always)]
+    pub(super) fn deliver(&mut self, output: usize) {
+        let lists = &mut *self.dependences;
+        let Progress { consumers: mut input, writes, .. } = lists.progress[output];
+        let producer = &mut lists.producers[usize::from(writes)];
+        *producer =
+            std::hint::select_unpredictable(*producer == output as Output, AVAILABLE, *producer);
+        while input != NO_INPUT {
+            let owner = lists.owners[usize::from(input)];
+            input = lists.siblings[usize::from(input)];
+            let missing = &mut lists.progress[owner.index()].missing;
+            *missing -= 1;
+            if *missing == 0 {
+                self.ready.insert(owner);
             }
         }
     }
 
     /// Empties the window and the LSQ, but leaves their entries where they are.
     pub(super) fn vacate_window(&mut self) {
-        for position in self.window.positions() {
-            for reg in self.window[position].timing.writes {
-                *self.producers.of(reg) = Link::NONE;
-            }
-        }
+        self.dependences.producers.fill(AVAILABLE);
         self.next_slot = self.next_slot.wrapping_sub(self.lsq_len);
         self.lsq_len = 0;
         self.window.clear();
@@ -122,12 +135,36 @@ impl Pipeline {
         self.unreleased.clear();
     }
 
-    /// Adds an instruction that is already under way. Its dependences follow from those before it.
-    pub(super) fn reenter_window(&mut self, entry: Entry) {
-        if entry.timing.kind == Kind::Load && entry.complete[0] && entry.load != LoadState::Released
-        {
-            self.unreleased.push(Operation::access(self.window.tail));
+    /// Whether an instruction has finished its address operation, and its last operation.
+    #[inline(always)]
+    pub(super) fn completion(&self, position: u32) -> [bool; 2] {
+        [
+            self.window[position].timing.kind.is_memory() && self.has_address(position),
+            self.last_progress(position).complete,
+        ]
+    }
+
+    /// Takes in an entry that is already under way. Its dependences follow from those before it.
+    pub(super) fn reenter_window(&mut self, [has_address, complete]: [bool; 2]) {
+        let entry = self.window[self.window.tail];
+        let (first, _) = self.enter_window(entry.timing.kind);
+        let (lists, last) = (&mut *self.dependences, first.index() & !1);
+        lists.progress[last].complete = complete;
+        if has_address {
+            lists.progress[first.index()].complete = true;
+            lists.progress[last].missing -= 1;
         }
-        self.enter_window(entry);
+        if complete {
+            entry
+                .timing
+                .writes
+                .into_iter()
+                .for_each(|reg| lists.producers[usize::from(reg)] = AVAILABLE);
+        } else if entry.timing.kind == Kind::Load
+            && has_address
+            && entry.load != LoadState::Released
+        {
+            self.unreleased.push(first.access());
+        }
     }
 }

@@ -1,100 +1,112 @@
 //! Dispatch: from the IFQ into the window. Instructions execute here; the rest is timing.
 
-use super::{Entry, Fetched, Halt, Operation, Pipeline};
+use super::window::LoadState;
+use super::{Fetched, Halt, Pipeline};
 use crate::core::machine::UpdateStage;
 use crate::core::observer::Event;
 use crate::core::request::{INTERRUPT, Request, World};
 use crate::core::statistics::Counter;
-use crate::guest::InstId;
+use crate::guest::{Decoded, InstId};
 use crate::isa::{Kind, Op};
 
 impl Pipeline {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn dispatch(&mut self, world: &mut impl World) -> Result<(), Halt> {
-        let mut entered = 0;
-        while entered < self.width && self.can_dispatch() {
-            let fetched = self.ifq[self.ifq.head];
-            let kind = world.code()[fetched.inst].timing.kind;
-            if kind == Kind::Trap && !self.window.is_empty() {
+        let mut room = self.width.min(self.machine.ruu_size - self.window.len());
+        while room > 0 && !self.ifq.is_empty() && !self.is_dispatch_held() {
+            room -= 1;
+            // The commonest kinds get copies of their own, from which the compiler drops the rest.
+            let Decoded { kind, id } = self.ifq[self.ifq.head].inst;
+            if kind == Kind::Plain && id != InstId::FILLER {
+                self.dispatch_one(Kind::Plain, world)?;
+            } else if kind == Kind::Trap && !self.window.is_empty() {
                 break;
+            } else {
+                self.dispatch_other(kind, world)?;
+                room += u32::from(kind == Kind::Dropped);
             }
-            self.ifq.drop_oldest();
-            self.dispatch_one(fetched, world)?;
-            entered += u32::from(kind != Kind::Dropped);
         }
         Ok(())
     }
 
     /// A full LSQ blocks every instruction, not just loads and stores.
     #[inline(always)]
-    fn can_dispatch(&self) -> bool {
-        let machine = &self.machine;
-        !self.ifq.is_empty()
-            && self.window.len() < machine.ruu_size
-            && self.lsq_len < machine.lsq_size
-            && (machine.dispatches_wrong_path || self.mispredicted.is_none())
-            && !(machine.in_order && self.youngest_lacks_input())
+    fn is_dispatch_held(&self) -> bool {
+        self.lsq_len == self.machine.lsq_size || self.has_interlock && self.is_interlocked()
     }
 
-    fn youngest_lacks_input(&self) -> bool {
-        !self.window.is_empty() && self.window[self.window.tail.wrapping_sub(1)].missing != [0; 2]
+    fn is_interlocked(&self) -> bool {
+        let lacks_input = || self.last_progress(self.window.tail.wrapping_sub(1)).missing != 0;
+        !self.machine.dispatches_wrong_path && self.mispredicted.is_some()
+            || self.machine.in_order && !self.window.is_empty() && lacks_input()
+    }
+
+    #[inline(never)]
+    fn dispatch_other(&mut self, kind: Kind, world: &mut impl World) -> Result<(), Halt> {
+        let fetched = &self.ifq[self.ifq.head];
+        match kind {
+            Kind::Load => self.dispatch_one(Kind::Load, world),
+            Kind::Store => self.dispatch_one(Kind::Store, world),
+            Kind::Branch => self.dispatch_one(Kind::Branch, world),
+            _ if fetched.inst.id == InstId::FILLER && self.mispredicted.is_none() => {
+                Err(Halt::LeftText { pc: fetched.predicted_pc.wrapping_sub(self.inst_size) })
+            }
+            _ => self.dispatch_one(kind, world),
+        }
     }
 
     #[inline(always)]
-    fn dispatch_one(&mut self, fetched: Fetched, world: &mut impl World) -> Result<(), Halt> {
-        let Fetched { inst, branch, predicted_pc } = fetched;
+    fn dispatch_one(&mut self, kind: Kind, world: &mut impl World) -> Result<(), Halt> {
+        let Fetched { inst: Decoded { id: inst, .. }, branch, predicted_pc } =
+            self.ifq[self.ifq.head];
+        self.ifq.drop_oldest();
+        let (position, now) = (self.window.tail, self.now());
         let decoded = &world.code()[inst];
-        let (timing, kind) = (decoded.timing, decoded.timing.kind);
-        let pc = if inst == InstId::FILLER {
-            predicted_pc.wrapping_sub(self.inst_size)
-        } else {
-            decoded.pc
-        };
-        let fall_through = pc.wrapping_add(self.inst_size);
+        let fall_through =
+            if kind.is_control() { decoded.pc.wrapping_add(self.inst_size) } else { predicted_pc };
         let correct_path = self.mispredicted.is_none();
-        if inst == InstId::FILLER && correct_path {
-            return Err(Halt::LeftText { pc });
-        }
         // A direct target is known now, so fetch is put right at once, even about the direction.
         let misfetch =
-            predicted_pc != fall_through && kind.is_direct() && predicted_pc != decoded.imm;
-        let matters = correct_path || misfetch || self.updates_at(UpdateStage::Completion);
+            kind.is_direct() && predicted_pc != fall_through && predicted_pc != decoded.imm;
+        let matters = correct_path
+            || misfetch
+            || kind.is_control() && self.updates_at(UpdateStage::Completion);
+
+        let timing = decoded.timing;
 
         self.counters[Counter::Instructions] += u64::from(correct_path);
-        let mut next_pc = if decoded.op == Op::Syscall {
-            world.ask(
-                Request::Syscall { inst, count: self.counters[Counter::Instructions] },
-                self.now(),
-            )
+        let mut distance = if kind == Kind::Trap && decoded.op == Op::Syscall {
+            world.ask(Request::Syscall { inst, count: self.counters[Counter::Instructions] }, now)
         } else {
             world.ask(
                 Request::Execute { inst, slot: self.next_slot, wrong_path: !correct_path, matters },
-                self.now(),
+                now,
             )
         };
-        if next_pc == INTERRUPT {
-            next_pc = world.resume().ok_or(Halt::Ended)?;
+        if distance == INTERRUPT {
+            distance = world.resume().ok_or(Halt::Ended)?;
         }
+        let next_pc = fall_through.wrapping_add(if kind.can_jump() { distance } else { 0 });
         self.count_dispatch(kind, correct_path);
 
-        let position = self.window.tail;
-        if kind != Kind::Dropped {
-            let entry = Entry {
-                inst,
-                timing,
-                branch,
-                next_pc: if matters { next_pc } else { fall_through },
-                dispatched_at: self.now(),
-                complete: [false, !kind.is_memory()],
-                ..Entry::default()
-            };
-            if self.enter_window(entry) {
-                self.make_ready(Operation::first(position, kind));
-            }
+        let entry = &mut self.window[position];
+        (entry.timing, entry.inst, entry.dispatched_at) = (timing, inst, now);
+        if kind == Kind::Load {
+            (entry.load, entry.store_distance) = (LoadState::Unmatched, 0);
+        }
+        if kind != Kind::Dropped
+            && let (operation, true) = self.enter_window(kind)
+        {
+            self.ready.insert(operation);
+        }
+        if kind.can_jump() {
+            let entry = &mut self.window[position];
+            (entry.branch, entry.next_pc) = (branch, if matters { next_pc } else { fall_through });
             if kind.is_control() && correct_path && self.updates_at(UpdateStage::Dispatch) {
-                world.ask(entry.update_request(), self.now());
+                world.ask(self.window[position].update_request(), now);
             }
         }
+        let pc = fall_through.wrapping_sub(self.inst_size);
         world.observe(Event::Dispatched { pc, inst, predicted_pc, next_pc }, self);
 
         if misfetch {
@@ -107,7 +119,7 @@ impl Pipeline {
                 world.observe(Event::Redirected { misfetch }, self);
             } else {
                 self.mispredicted = Some(position);
-                world.ask(Request::Mispredict, self.now());
+                world.ask(Request::Mispredict, now);
             }
         }
         Ok(())
@@ -116,13 +128,12 @@ impl Pipeline {
     #[inline(always)]
     fn count_dispatch(&mut self, kind: Kind, correct_path: bool) {
         self.counters[Counter::TotalInstructions] += 1;
-        for (applies, total, correct) in [
-            (kind.is_memory(), Counter::TotalReferences, Counter::References),
-            (kind == Kind::Load, Counter::TotalLoads, Counter::Loads),
-            (kind.is_control(), Counter::TotalBranches, Counter::Branches),
-        ] {
+        let mut count = |applies: bool, total, correct| {
             self.counters[total] += u64::from(applies);
             self.counters[correct] += u64::from(applies && correct_path);
-        }
+        };
+        count(kind.is_memory(), Counter::TotalReferences, Counter::References);
+        count(kind == Kind::Load, Counter::TotalLoads, Counter::Loads);
+        count(kind.is_control(), Counter::TotalBranches, Counter::Branches);
     }
 }

@@ -6,11 +6,11 @@ use crate::core::machine::Machine;
 use crate::core::observer::Event;
 use crate::core::request::{NO_TARGET, Request, World};
 use crate::core::statistics::Counter;
-use crate::guest::InstId;
+use crate::guest::{Decoded, InstId};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, bytemuck::Zeroable)]
 pub struct Fetched {
-    pub inst: InstId,
+    pub inst: Decoded,
     /// The number of its predictor lookup, or of the next one if it had none.
     pub(super) branch: u32,
     pub predicted_pc: u64,
@@ -24,6 +24,8 @@ pub struct FrontEnd {
     pub last_address: u64,
     /// See `Hierarchy::fetch_spans`.
     spans: [u64; 2],
+    /// The span of PCs within which neither the cache nor the TLB need be asked.
+    quiet_span: u64,
     /// The start of the text, if offsets from it are halved.
     compressed_from: Option<u64>,
 }
@@ -35,11 +37,13 @@ impl FrontEnd {
     pub fn new(machine: &Machine, hardware: &Hardware) -> Self {
         let compresses =
             machine.memory.compresses_instructions && hardware.process.cpu.inst_size == 8;
+        let spans = hardware.caches.fetch_spans();
         Self {
             pc: hardware.process.pc,
             stall: 0,
             last_address: NO_ADDRESS,
-            spans: hardware.caches.fetch_spans(),
+            spans,
+            quiet_span: if compresses { 0 } else { spans[0].min(spans[1]) },
             compressed_from: compresses.then(|| hardware.text_base()),
         }
     }
@@ -50,41 +54,62 @@ impl Pipeline {
     pub(super) fn fetch(&mut self, world: &mut impl World) {
         if self.front.stall > 0 {
             self.front.stall -= 1;
-            return;
+        } else {
+            self.fetch_group(world);
         }
+    }
+
+    #[inline(never)]
+    fn fetch_group(&mut self, world: &mut impl World) {
         let mut targets = 0;
         for _ in 0..self.width.min(self.machine.ifq_size - self.ifq.len()) {
             let pc = self.front.pc;
             let inst = world.inst_at(pc);
-            if inst != InstId::FILLER && !self.read_instruction(pc, world) {
-                return;
-            }
-            let (branch, mut predicted_pc) = (self.next_branch, pc.wrapping_add(self.inst_size));
-            if world.code()[inst].timing.kind.is_control() && !self.perfect_prediction {
-                self.next_branch = branch.wrapping_add(1);
-                let answer = world.ask(Request::Predict { inst, branch }, self.now());
-                if answer != NO_TARGET {
-                    predicted_pc = answer;
-                    targets += 1;
+            if inst.id != InstId::FILLER {
+                self.counters[Counter::Fetches] += 1;
+                if pc ^ self.front.last_address >= self.front.quiet_span
+                    && !self.read_instruction(pc, world)
+                {
+                    return;
                 }
             }
-            self.ifq.push(Fetched { inst, branch, predicted_pc });
-            self.front.pc = predicted_pc;
-            world.observe(Event::Fetched { pc, inst }, self);
-            if targets == self.machine.fetch_speed {
-                return;
+            let branch = self.next_branch;
+            self.front.pc = pc.wrapping_add(self.inst_size);
+            let has_target = inst.kind.is_control() && self.predict(inst.id, world);
+            self.ifq.push(Fetched { inst, branch, predicted_pc: self.front.pc });
+            world.observe(Event::Fetched { pc, inst: inst.id }, self);
+            if has_target {
+                targets += 1;
+                if targets == self.machine.fetch_speed {
+                    return;
+                }
             }
         }
     }
 
+    /// Follows the predictor, and says whether it named a target, even if that is the fall-through.
+    #[inline(never)]
+    fn predict(&mut self, inst: InstId, world: &mut impl World) -> bool {
+        if self.perfect_prediction {
+            return false;
+        }
+        let answer = world.ask(Request::Predict { inst, branch: self.next_branch }, self.now());
+        self.next_branch = self.next_branch.wrapping_add(1);
+        if answer != NO_TARGET {
+            self.front.pc = answer;
+        }
+        answer != NO_TARGET
+    }
+
     /// Only a latency equal to the hit latency delivers, and then it is not charged. Any other,
     /// even a shorter one, stalls fetch, which then tries again.
-    #[inline(always)]
+    #[inline(never)]
     fn read_instruction(&mut self, pc: u64, world: &mut impl World) -> bool {
-        self.counters[Counter::Fetches] += 1;
         let address = self.front.compressed_from.map_or(pc, |base| base + (pc - base) / 2);
-        let change = address ^ std::mem::replace(&mut self.front.last_address, address);
-        let [cache, tlb] = self.front.spans.map(|span| change >= span);
+        let change = address ^ self.front.last_address;
+        // Where in its span the address lies is of no consequence, so states need not differ by it.
+        self.front.last_address = address & !self.front.quiet_span.saturating_sub(1);
+        let (cache, tlb) = (change >= self.front.spans[0], change >= self.front.spans[1]);
         if !(cache | tlb) {
             return true;
         }

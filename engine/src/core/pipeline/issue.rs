@@ -1,85 +1,103 @@
 //! The ready list, and issue from it to the functional units and memory ports.
 
+use super::storage::Stack;
 use super::{Operation, Pipeline};
 use crate::core::observer::Event;
 use crate::core::request::{Request, World};
 use crate::core::statistics::Counter;
-use crate::isa::{Kind, Unit};
 
-impl Pipeline {
+/// The operations that could issue, with the front of the list on top.
+pub struct ReadyList(pub Stack<Operation>);
+
+impl ReadyList {
     /// Priority operations go to the front. Others go before the first younger entry, whatever it
     /// is, so the order of the list depends on its history.
     #[inline(always)]
-    pub(super) fn make_ready(&mut self, operation: Operation) {
-        self.ready.push(operation);
+    pub fn insert(&mut self, operation: Operation) {
         if operation.has_priority() {
-            return;
+            self.0.push(operation);
+        } else {
+            self.0.sink(operation, |other| !other.is_younger_than(operation));
         }
-        let ready = self.ready.as_mut_slice();
-        let mut place = ready.len() - 1;
-        while place > 0 && !ready[place - 1].is_younger_than(operation) {
-            ready[place] = ready[place - 1];
-            place -= 1;
-        }
-        ready[place] = operation;
     }
+}
 
+impl Pipeline {
     /// Leftovers are inserted afresh, which reverses the waiting priority operations every cycle.
     #[inline(always)]
     pub(super) fn issue(&mut self, world: &mut impl World) {
         self.units.ports_loading = 0;
-        if self.ready.is_empty() {
-            return;
+        if !self.ready.0.is_empty() {
+            self.issue_ready(world);
         }
+    }
+
+    #[inline(never)]
+    fn issue_ready(&mut self, world: &mut impl World) {
         self.units.begin_issue(self.now());
-        std::mem::swap(&mut self.ready, &mut self.spare_ready);
-        let end = Operation(self.window.tail << 2);
+        if std::mem::take(&mut self.has_squashed) {
+            // Until now, they have steered insertions.
+            let end = Operation::start_of(self.window.tail);
+            self.ready.0.retain(|operation| end.is_younger_than(operation));
+        }
+        std::mem::swap(&mut self.ready.0, &mut self.candidates);
         let mut slots = self.machine.issue_width;
-        while let Some(operation) = self.spare_ready.pop() {
-            if !end.is_younger_than(operation) {
-                continue; // Squashed in this cycle; until now it has steered insertions.
-            }
+        while let Some(operation) = self.candidates.pop() {
             if slots > 0 && self.try_issue(operation, world) {
                 slots -= 1;
             } else {
-                self.make_ready(operation);
+                self.ready.insert(operation);
             }
         }
     }
 
     #[inline(always)]
     fn try_issue(&mut self, operation: Operation, world: &mut impl World) -> bool {
-        let now = self.now();
-        let entry = &mut self.window[operation.position()];
+        if !operation.needs_alu() {
+            return self.try_issue_other(operation, world);
+        }
+        self.units.take_alu().map(|latency| self.schedule(operation, latency, world)).is_some()
+    }
+
+    #[inline(never)]
+    fn try_issue_other(&mut self, operation: Operation, world: &mut impl World) -> bool {
         let latency = if !operation.is_access() {
-            let unit = if entry.timing.kind.is_memory() { Unit::ALU } else { entry.timing.unit };
-            let Some(latency) = self.units.take(unit, now) else { return false };
-            latency
-        } else if entry.timing.kind == Kind::Store {
-            entry.complete[1] = true;
+            self.units.take(operation.unit(), self.now())
+        } else if operation.is_of_store() {
+            self.dependences.progress[operation.index()].complete = true;
             world.observe(Event::Completed { operation, recovered: false }, self);
             return true;
-        } else if self.units.ports_loading < self.machine.memory_ports {
-            self.units.ports_loading += 1;
-            let slot = entry.slot;
-            let forwarded = self.matching_store(operation.position()).is_some();
-            self.counters[Counter::IssuedLoads] += 1;
-            self.counters[Counter::ForwardedLoads] += u64::from(forwarded);
-            world.ask(Request::Load { slot, forwarded }, now)
         } else {
-            return false;
+            (self.units.ports_loading < self.machine.memory_ports)
+                .then(|| self.issue_load(operation.position(), world))
         };
+        latency.map(|latency| self.schedule(operation, latency, world)).is_some()
+    }
+
+    #[inline(always)]
+    fn schedule(&mut self, operation: Operation, latency: u64, world: &mut impl World) {
         if latency == 1 {
             self.due_next.push(operation);
         } else {
-            let place = self
-                .due_later
-                .iter()
-                .rposition(|&(due, _)| due >= now + latency)
-                .map_or(0, |index| index + 1);
-            self.due_later.insert(place, (now + latency, operation));
+            self.complete_later(operation, self.now() + latency);
         }
         world.observe(Event::Issued { operation, latency }, self);
-        true
+    }
+
+    /// Returns the latency. A load needs a port even if a store forwards its value.
+    #[inline(always)]
+    fn issue_load(&mut self, position: u32, world: &mut impl World) -> u64 {
+        let forwarded = self.matching_store(position).is_some();
+        self.units.ports_loading += 1;
+        self.counters[Counter::IssuedLoads] += 1;
+        self.counters[Counter::ForwardedLoads] += u64::from(forwarded);
+        world.ask(Request::Load { slot: self.window[position].slot, forwarded }, self.now())
+    }
+
+    #[inline(never)]
+    fn complete_later(&mut self, operation: Operation, cycle: u64) {
+        let place =
+            self.due_later.iter().rposition(|&(due, _)| due >= cycle).map_or(0, |index| index + 1);
+        self.due_later.insert(place, (cycle, operation));
     }
 }

@@ -8,12 +8,15 @@ mod fetch;
 mod issue;
 mod release;
 mod snapshot;
+mod storage;
 mod units;
 mod window;
 
-use dependences::Producers;
+use dependences::Dependences;
 pub use fetch::Fetched;
 use fetch::FrontEnd;
+use issue::ReadyList;
+use storage::{Queue, Stack};
 use units::Units;
 pub use window::{Entry, Operation};
 
@@ -21,7 +24,7 @@ use super::hardware::Hardware;
 use super::machine::{Machine, PredictorKind, UpdateStage};
 use super::observer::Event;
 use super::request::{Position, World};
-use super::ring::Queue;
+
 use super::statistics::{Counter, Counters};
 
 /// Why a cycle could not be finished.
@@ -41,6 +44,8 @@ pub struct Pipeline {
     width: u32,
     inst_size: u64,
     perfect_prediction: bool,
+    /// Whether anything but a full queue or a trap can hold dispatch.
+    has_interlock: bool,
     front: FrontEnd,
     pub ifq: Queue<Fetched>,
     /// The RUU. An entry also stands for its instruction's place in the LSQ.
@@ -52,14 +57,16 @@ pub struct Pipeline {
     next_branch: u32,
     /// The window position of the instruction that began the current wrong path.
     pub mispredicted: Option<u32>,
-    producers: Producers,
+    dependences: Box<Dependences>,
     /// Loads that have their address but must wait for older stores, oldest first.
     unreleased: Vec<Operation>,
-    /// The ready list, with its front last.
-    ready: Vec<Operation>,
-    spare_ready: Vec<Operation>,
+    ready: ReadyList,
+    /// Whether a recovery has left squashed operations in the ready list.
+    has_squashed: bool,
+    /// The ready list, while issue goes through it.
+    candidates: Stack<Operation>,
     /// Operations that complete in the next cycle, in order of issue.
-    due_next: Vec<Operation>,
+    due_next: Stack<Operation>,
     /// Slower operations with their cycles of completion, the next to be handled last.
     due_later: Vec<(u64, Operation)>,
     units: Units,
@@ -73,6 +80,7 @@ impl Pipeline {
             width: machine.decode_width.saturating_mul(machine.fetch_speed),
             inst_size: hardware.process.cpu.inst_size,
             perfect_prediction: machine.predictor.kind == PredictorKind::Perfect,
+            has_interlock: machine.in_order || !machine.dispatches_wrong_path,
             front: FrontEnd::new(machine, hardware),
             ifq: Queue::new(machine.ifq_size),
             window: Queue::new(machine.ruu_size),
@@ -81,11 +89,12 @@ impl Pipeline {
             next_slot: 0,
             next_branch: 0,
             mispredicted: None,
-            producers: Producers::default(),
+            dependences: bytemuck::zeroed_box(),
             unreleased: Vec::new(),
-            ready: Vec::new(),
-            spare_ready: Vec::new(),
-            due_next: Vec::new(),
+            ready: ReadyList(Stack::new()),
+            has_squashed: false,
+            candidates: Stack::new(),
+            due_next: Stack::new(),
             due_later: Vec::new(),
             units: Units::new(machine),
         }
@@ -109,11 +118,11 @@ impl Pipeline {
         self.commit(world);
         self.complete(world);
         if self.machine.bug_compatible {
-            self.dispatch_early(world)?;
+            self.dispatch(world)?;
         }
         self.release_loads(world);
         self.issue(world);
-        if !self.machine.bug_compatible {
+        if !self.ifq.is_empty() && !self.machine.bug_compatible {
             self.dispatch(world)?;
         }
         self.fetch(world);
@@ -123,22 +132,15 @@ impl Pipeline {
         Ok(())
     }
 
-    /// Keeps a second copy of dispatch out of the usual loop.
-    #[inline(never)]
-    fn dispatch_early(&mut self, world: &mut impl World) -> Result<(), Halt> {
-        self.dispatch(world)
-    }
-
     #[inline(always)]
     fn sample_occupancy(&mut self) {
-        for (length, size, occupancy, full) in [
-            (self.ifq.len(), self.machine.ifq_size, Counter::IfqOccupancy, Counter::IfqFull),
-            (self.window.len(), self.machine.ruu_size, Counter::RuuOccupancy, Counter::RuuFull),
-            (self.lsq_len, self.machine.lsq_size, Counter::LsqOccupancy, Counter::LsqFull),
-        ] {
+        let mut sample = |length: u32, size: u32, occupancy, full| {
             self.counters[occupancy] += u64::from(length);
             self.counters[full] += u64::from(length == size);
-        }
+        };
+        sample(self.ifq.len(), self.machine.ifq_size, Counter::IfqOccupancy, Counter::IfqFull);
+        sample(self.window.len(), self.machine.ruu_size, Counter::RuuOccupancy, Counter::RuuFull);
+        sample(self.lsq_len, self.machine.lsq_size, Counter::LsqOccupancy, Counter::LsqFull);
     }
 
     #[inline(always)]

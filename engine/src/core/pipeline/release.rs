@@ -18,6 +18,13 @@ impl Pipeline {
 
     #[inline(always)]
     pub(super) fn release_loads(&mut self, world: &mut impl World) {
+        if !self.unreleased.is_empty() {
+            self.release_unblocked(world);
+        }
+    }
+
+    #[inline(never)]
+    fn release_unblocked(&mut self, world: &mut impl World) {
         let mut kept = 0;
         // The oldest stores, as far as they are older than the load in hand and have addresses.
         let (mut known, mut lacks_data, mut blocked) = (0, false, false);
@@ -25,16 +32,16 @@ impl Pipeline {
             let load = self.unreleased[index];
             while !blocked && known < self.stores.len() {
                 let store = self.store(known);
-                if Operation::access(store).is_younger_than(load) {
+                if Operation::start_of(store).is_younger_than(load) {
                     break;
                 }
-                blocked = !self.window[store].complete[0];
+                blocked = !self.has_address(store);
                 lacks_data |= !self.has_data(store);
                 known += 1;
             }
             if !blocked && self.may_pass(load.position(), known, lacks_data, world) {
                 self.window[load.position()].load = LoadState::Released;
-                self.make_ready(load);
+                self.ready.insert(load);
             } else {
                 self.unreleased[kept] = load;
                 kept += 1;
@@ -100,7 +107,7 @@ impl Pipeline {
     /// For a store that has its address.
     #[inline(always)]
     fn has_data(&self, store: u32) -> bool {
-        self.window[store].missing[1] == 0
+        self.last_progress(store).missing == 0
     }
 
     #[inline(always)]

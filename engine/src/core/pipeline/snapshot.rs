@@ -4,10 +4,10 @@
 //! be derived, such as dependences and the numbers of slots and lookups, is left out.
 
 use super::window::LoadState;
-use super::{Entry, Fetched, Operation, Pipeline};
+use super::{Fetched, Operation, Pipeline};
 use crate::core::request::Position;
 use crate::core::statistics::Counter;
-use crate::guest::{Code, InstId};
+use crate::guest::{Code, Decoded, InstId};
 use crate::isa::Kind;
 
 /// Seven bits to a byte, since most numbers are small.
@@ -33,15 +33,12 @@ fn take(bytes: &mut std::slice::Iter<u8>) -> u64 {
     value
 }
 
-/// Only these can go elsewhere than to the next instruction.
-fn can_jump(kind: Kind) -> bool {
-    kind.is_control() || kind == Kind::Trap
-}
-
 impl Pipeline {
-    pub fn save(&self, code: &Code, bytes: &mut Vec<u8>) {
+    pub fn save(&self, bytes: &mut Vec<u8>) {
         let (now, head, pc) = (self.now(), self.window.head, self.front.pc);
-        let relative = |operation: Operation| u64::from(operation.0.wrapping_sub(head << 2));
+        let relative = |operation: Operation| {
+            u64::from(operation.position().wrapping_sub(head)) << 1 | operation.half() as u64
+        };
         bytes.clear();
         put(bytes, pc);
         put(bytes, self.front.last_address ^ pc);
@@ -53,30 +50,31 @@ impl Pipeline {
         for position in self.window.positions() {
             let entry = &self.window[position];
             let kind = entry.timing.kind;
+            let [has_address, complete] = self.completion(position);
             put(bytes, entry.inst.0.into());
             put(
                 bytes,
                 (now - entry.dispatched_at) << 2
-                    | u64::from(entry.complete[1]) << 1
-                    | u64::from(entry.complete[0]),
+                    | u64::from(complete) << 1
+                    | u64::from(has_address),
             );
-            if can_jump(kind) {
+            if kind.can_jump() {
                 put(bytes, entry.next_pc ^ pc);
-            } else if kind == Kind::Load && !entry.complete[1] {
+            } else if kind == Kind::Load && !complete {
                 let distance = self.matching_store(position).map_or(0, |_| entry.store_distance);
                 put(bytes, u64::from(distance) << 2 | entry.load as u64);
             }
         }
         put(bytes, self.ifq.len().into());
         for fetched in self.ifq.positions().map(|position| self.ifq[position]) {
-            put(bytes, fetched.inst.0.into());
-            if fetched.inst == InstId::FILLER || code[fetched.inst].timing.kind.is_control() {
+            put(bytes, fetched.inst.id.0.into());
+            if fetched.inst.id == InstId::FILLER || fetched.inst.kind.is_control() {
                 put(bytes, fetched.predicted_pc ^ pc);
             }
         }
-        for list in [&self.ready, &self.due_next] {
-            put(bytes, list.len() as u64);
-            list.iter().for_each(|&operation| put(bytes, relative(operation)));
+        for list in [&self.ready.0, &self.due_next] {
+            put(bytes, list.as_slice().len() as u64);
+            list.as_slice().iter().for_each(|&operation| put(bytes, relative(operation)));
         }
         put(bytes, self.due_later.len() as u64);
         for &(due, operation) in &self.due_later {
@@ -97,7 +95,6 @@ impl Pipeline {
         (self.counters[Counter::Cycles], self.counters[Counter::Instructions]) =
             (at.cycle, at.instructions);
         let (now, head, pc) = (at.cycle, self.window.head, take(bytes));
-        let absolute = |relative: u64| Operation((relative as u32).wrapping_add(head << 2));
         self.front.pc = pc;
         self.front.last_address = take(bytes) ^ pc;
         self.front.stall = take(bytes);
@@ -111,42 +108,50 @@ impl Pipeline {
         for _ in 0..take(bytes) {
             let inst = InstId(take(bytes) as u32);
             let (timing, progress) = (code[inst].timing, take(bytes));
-            let mut entry = Entry {
-                inst,
-                timing,
-                branch: lookups,
-                dispatched_at: now - (progress >> 2),
-                complete: [progress & 1 != 0, progress & 2 != 0],
-                load: LoadState::Released,
-                ..Entry::default()
-            };
-            if can_jump(timing.kind) {
+            let position = self.window.tail;
+            let entry = &mut self.window[position];
+            (entry.inst, entry.timing, entry.branch) = (inst, timing, lookups);
+            entry.dispatched_at = now - (progress >> 2);
+            let (has_address, complete) = (progress & 1 != 0, progress & 2 != 0);
+            if timing.kind.can_jump() {
                 entry.next_pc = take(bytes) ^ pc;
-            } else if timing.kind == Kind::Load && !entry.complete[1] {
+            } else if timing.kind == Kind::Load && !complete {
                 let load = take(bytes);
                 entry.store_distance = (load >> 2) as u16;
                 entry.load = [LoadState::Unmatched, LoadState::Matched, LoadState::Released]
                     [load as usize & 3];
             }
             lookups += u32::from(timing.kind.is_control());
-            self.reenter_window(entry);
+            self.reenter_window([has_address, complete]);
         }
         for _ in 0..take(bytes) {
             let inst = InstId(take(bytes) as u32);
-            let is_control = code[inst].timing.kind.is_control();
+            let kind = code[inst].timing.kind;
+            let is_control = kind.is_control();
             let predicted_pc = if inst == InstId::FILLER || is_control {
                 take(bytes) ^ pc
             } else {
                 code[inst].pc.wrapping_add(self.inst_size)
             };
-            self.ifq.push(Fetched { inst, branch: lookups, predicted_pc });
+            self.ifq.push(Fetched {
+                inst: Decoded { id: inst, kind },
+                branch: lookups,
+                predicted_pc,
+            });
             lookups += u32::from(is_control);
         }
         self.renumber(at, lookups);
 
-        for list in [&mut self.ready, &mut self.due_next] {
+        let absolute = |relative: u64| {
+            let position = head.wrapping_add(relative as u32 >> 1);
+            let timing = self.window[position].timing;
+            let first =
+                Operation::first(position, self.window.place(position), timing.kind, &timing);
+            if relative & 1 == 1 { first.access() } else { first }
+        };
+        for list in [&mut self.ready.0, &mut self.due_next] {
             list.clear();
-            list.extend((0..take(bytes)).map(|_| absolute(take(bytes))));
+            (0..take(bytes)).for_each(|_| list.push(absolute(take(bytes))));
         }
         self.due_later.clear();
         self.due_later.extend((0..take(bytes)).map(|_| (now + take(bytes), absolute(take(bytes)))));

@@ -6,6 +6,8 @@ use crate::isa::Unit;
 /// The most classes of operation, those of extensions included. There are fewer pools.
 const CLASSES: usize = 32;
 
+const ALU_LATENCY: u32 = 1;
+
 const NO_POOL: u8 = 0;
 const ALUS: u8 = 1;
 const MULTIPLIERS: u8 = 2;
@@ -37,7 +39,7 @@ impl Units {
         let mut classes = [Class { pool: NO_POOL, interval: 0, latency: 1 }; CLASSES];
         let mut sizes = [1; CLASSES];
         let standard = [
-            (Unit::ALU, ALUS, machine.int_alus, 1, 1),
+            (Unit::ALU, ALUS, machine.int_alus, ALU_LATENCY, 1),
             (Unit::MULTIPLY, MULTIPLIERS, machine.int_multipliers, 3, 1),
             (Unit::DIVIDE, MULTIPLIERS, machine.int_multipliers, 20, 19),
             (Unit::FP_ADD, FP_ALUS, machine.fp_alus, 2, 1),
@@ -68,6 +70,14 @@ impl Units {
                 self.free[usize::from(pool)] -= 1;
             }
         }
+    }
+
+    /// A short way to [`Self::take`] the commonest unit.
+    #[inline(always)]
+    pub fn take_alu(&mut self) -> Option<u64> {
+        let free = &mut self.free[usize::from(ALUS)];
+        *free = free.checked_sub(1)?;
+        Some(ALU_LATENCY.into())
     }
 
     /// Takes a unit if one is free, and returns the operation's latency. A squash does not free it.

@@ -1,35 +1,78 @@
 //! Instructions between dispatch and commit.
 
-use super::dependences::Link;
+use bytemuck::Zeroable;
+
 use crate::core::request::Request;
 use crate::guest::InstId;
-use crate::isa::{Kind, Timing, Unit};
+use crate::isa::{Kind, SINK, Timing, Unit};
 
 /// Something that issues and completes. A load or store is two: its address, then its access.
 ///
-/// It packs a window position, whether it is an access, and whether it has priority.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Operation(pub(super) u32);
+/// One word holds its age, its index in the tables of `dependences`, and all that issue needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Zeroable)]
+pub struct Operation(u64);
 
 impl Operation {
-    const PRIORITY: u32 = 1;
-    const ACCESS: u32 = 2;
+    const UNIT_SHIFT: u32 = 16;
+    const PRIORITY: u64 = 1 << 24;
+    const STORE: u64 = 1 << 25;
+    /// It may redirect fetch or update the predictor.
+    const STEERS: u64 = 1 << 26;
+    const TWO_OUTPUTS: u64 = 1 << 27;
+    const ADDRESS: u64 = 1 << 28;
+    const ACCESS: u64 = 1 << 29;
+    const POSITION_SHIFT: u32 = 32;
+
+    /// The index of the last operation of the instruction at a place in the window. An address
+    /// operation has the next. Index 0 belongs to no operation.
+    #[inline(always)]
+    pub(super) fn index_at(place: u16) -> usize {
+        usize::from(2 * place + 2)
+    }
 
     /// The only operation of an instruction, or the address operation of a load or store.
+    /// `kind` is that of `timing`, given apart for callers that know it in advance.
     #[inline(always)]
-    pub(super) fn first(position: u32, kind: Kind) -> Self {
-        Self(position << 2 | u32::from(kind.is_control() || kind == Kind::Long))
+    pub(super) fn first(position: u32, place: u16, kind: Kind, timing: &Timing) -> Self {
+        let (unit, flags) = match kind {
+            Kind::Plain | Kind::Dropped => (timing.unit, 0),
+            Kind::Long => (timing.unit, Self::PRIORITY),
+            Kind::Trap => (timing.unit, Self::STEERS),
+            Kind::Load => (Unit::ALU, Self::ADDRESS | 1),
+            Kind::Store => (Unit::ALU, Self::ADDRESS | Self::STORE | 1),
+            _ => (timing.unit, Self::PRIORITY | Self::STEERS),
+        };
+        let outputs = if timing.writes[1] == SINK { 0 } else { Self::TWO_OUTPUTS };
+        Self(
+            Self::start_of(position).0
+                | flags
+                | outputs
+                | u64::from(unit.0) << Self::UNIT_SHIFT
+                | Self::index_at(place) as u64,
+        )
     }
 
+    /// The access that follows this address operation.
     #[inline(always)]
-    pub(super) fn access(position: u32) -> Self {
-        Self(position << 2 | Self::ACCESS | Self::PRIORITY)
+    pub(super) fn access(self) -> Self {
+        Self(self.0 ^ (Self::ADDRESS | Self::ACCESS | Self::PRIORITY | 1))
     }
 
-    /// Its instruction's position in the window, less the top two bits, which indexing ignores.
+    /// Younger than the operations before `position`, and not than those from there on.
+    #[inline(always)]
+    pub(super) fn start_of(position: u32) -> Self {
+        Self(u64::from(position) << Self::POSITION_SHIFT)
+    }
+
+    /// Its instruction's position in the window.
     #[inline(always)]
     pub fn position(self) -> u32 {
-        self.0 >> 2
+        (self.0 >> Self::POSITION_SHIFT) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0 as u16)
     }
 
     #[inline(always)]
@@ -37,10 +80,42 @@ impl Operation {
         self.0 & Self::ACCESS != 0
     }
 
-    /// Which of an [`Entry`]'s pairs of fields describe it.
+    /// 0 for an instruction's first operation, and 1 for its access.
     #[inline(always)]
     pub fn half(self) -> usize {
         usize::from(self.is_access())
+    }
+
+    /// Whether its completion does nothing but deliver one result.
+    #[inline(always)]
+    pub(super) fn is_simple(self) -> bool {
+        self.0 & (Self::STEERS | Self::TWO_OUTPUTS | Self::ADDRESS) == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn has_two_outputs(self) -> bool {
+        self.0 & Self::TWO_OUTPUTS != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn needs_alu(self) -> bool {
+        self.0 & (Self::ACCESS | 0xff << Self::UNIT_SHIFT)
+            == u64::from(Unit::ALU.0) << Self::UNIT_SHIFT
+    }
+
+    #[inline(always)]
+    pub(super) fn is_address(self) -> bool {
+        self.0 & Self::ADDRESS != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_of_store(self) -> bool {
+        self.0 & Self::STORE != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn steers(self) -> bool {
+        self.0 & Self::STEERS != 0
     }
 
     #[inline(always)]
@@ -49,62 +124,40 @@ impl Operation {
     }
 
     #[inline(always)]
+    pub(super) fn unit(self) -> Unit {
+        Unit((self.0 >> Self::UNIT_SHIFT) as u8)
+    }
+
+    #[inline(always)]
     pub(super) fn is_younger_than(self, other: Operation) -> bool {
-        self.0.wrapping_sub(other.0) as i32 > 0
+        self.0.wrapping_sub(other.0) as i64 > 0
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+/// Fields that an instruction's kind has no use for hold leftovers.
+#[derive(Clone, Copy, Debug, Zeroable)]
 pub struct Entry {
-    pub inst: InstId,
     pub timing: Timing,
-    /// For the first operation and for the access: inputs still missing, and completion.
-    /// An instruction without an access has that complete from the start.
-    pub missing: [u8; 2],
-    pub complete: [bool; 2],
-    pub(super) load: LoadState,
+    pub inst: InstId,
+    pub dispatched_at: u64,
+    /// Where a control instruction or trap went, if that will matter.
+    pub(super) next_pc: u64,
+    /// The number of a load or store.
+    pub(super) slot: u32,
+    /// The number of a control instruction's lookup; for a trap, that of the next lookup.
+    pub(super) branch: u32,
     /// How many instructions back lies the store from which a load may take its value, or 0.
     pub(super) store_distance: u16,
-    /// The numbers that the instruction has if it is a load or store, or a control instruction.
-    /// Otherwise they are those of the next such instruction.
-    pub(super) slot: u32,
-    pub(super) branch: u32,
-    /// Where a control instruction went, if that will matter.
-    pub(super) next_pc: u64,
-    pub dispatched_at: u64,
-    /// For each output, the youngest input that waits for it.
-    pub(super) consumers: [Link; 2],
-    /// For each input, the next older one that waits for the same output.
-    pub(super) siblings: [Link; 3],
+    pub(super) load: LoadState,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[repr(u8)]
 pub(super) enum LoadState {
     /// Not yet compared with older stores.
     Unmatched,
     Matched,
     Released,
-}
-
-impl Default for Entry {
-    #[inline(always)]
-    fn default() -> Self {
-        Self {
-            inst: InstId::FILLER,
-            timing: Timing::new(Kind::Plain, Unit::NONE),
-            missing: [0; 2],
-            complete: [false; 2],
-            load: LoadState::Unmatched,
-            store_distance: 0,
-            slot: 0,
-            branch: 0,
-            next_pc: 0,
-            dispatched_at: 0,
-            consumers: [Link::NONE; 2],
-            siblings: [Link::NONE; 3],
-        }
-    }
 }
 
 impl Entry {

@@ -89,7 +89,7 @@ impl Predictor {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn predict(&mut self, inst: &Inst, branch: u32) -> u64 {
         self.statistics.lookups += 1;
         let (kind, number) = (inst.timing.kind, inst.pc >> self.inst_size.trailing_zeros());
@@ -133,7 +133,7 @@ impl Predictor {
         self.stack_top = self.lookups[branch].stack_top;
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn update(&mut self, inst: &Inst, branch: u32, next_pc: u64) {
         let (kind, number) = (inst.timing.kind, inst.pc >> self.inst_size.trailing_zeros());
         let fall_through = inst.pc.wrapping_add(self.inst_size);

@@ -233,7 +233,7 @@ impl Assembler {
         const _: () = assert!(offset_of!(Frame, step) == offset_of!(Frame, branch) + 4);
         asm!(self; add rsp, STACK; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
 
-        for &function in CALL_OUTS {
+        for function in CALL_OUTS {
             self.call_outs.push(self.here());
             asm!(self; mov [BYTE rsp + 8 + field!(step)], eax);
             self.publish_state(8);

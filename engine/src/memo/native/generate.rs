@@ -91,7 +91,7 @@ fn busiest_registers(graph: &Graph, heat: &Heat, hardware: &Hardware) -> [Reg; 8
         graph.runs.iter().zip(&graph.uses).filter(|(_, count)| heat.is_hot(**count))
     {
         for step in &graph.steps[run.steps.start as usize..run.steps.end as usize] {
-            if let Request::Execute { inst, .. } = step.request {
+            if let Request::Execute { inst, .. } = step.request() {
                 let inst = &hardware.code()[inst];
                 [inst.dst, inst.a, inst.b]
                     .into_iter()
@@ -165,7 +165,7 @@ impl Generator<'_> {
         let (id, step) = (cursor.step, &self.graph.steps[cursor.step as usize]);
         let (first_way, first_jump) = (self.ways.len(), self.unusual.len());
         let (wanted, next) = self.choose_ways(cursor);
-        match self.inliner.emit(&mut self.asm, step.request, wanted, &mut self.unusual) {
+        match self.inliner.emit(&mut self.asm, step.request(), wanted, &mut self.unusual) {
             Emitted::Guarded if self.unusual.len() == first_jump => return next,
             Emitted::Guarded => {}
             Emitted::Choice(condition, answer) => {
@@ -181,7 +181,7 @@ impl Generator<'_> {
                 return next;
             }
             Emitted::Nothing => {
-                self.asm.call_out(call_out_for(step.request), id);
+                self.asm.call_out(call_out_for(step.action), id);
                 if !step.has_answer() {
                     return next;
                 }
@@ -201,7 +201,7 @@ impl Generator<'_> {
     /// Returns the likeliest answer with the place after it, and adds the other hot ones to `ways`.
     fn choose_ways(&mut self, cursor: Cursor) -> (u64, Cursor) {
         let step = &self.graph.steps[cursor.step as usize];
-        let mut best = (step.answer, Cursor { step: cursor.step + 1, ..cursor });
+        let mut best = (step.answer(), Cursor { step: cursor.step + 1, ..cursor });
         if step.fork == NONE {
             return best;
         }
@@ -240,7 +240,7 @@ impl Generator<'_> {
             }
             let step = self.graph.steps.get(slow.step as usize);
             if let Some(step) = step {
-                self.asm.call_out(call_out_for(step.request), slow.step);
+                self.asm.call_out(call_out_for(step.action), slow.step);
             }
             let mut otherwise = self.asm.leave_at_fork;
             for way in self.ways[slow.ways].iter().rev() {

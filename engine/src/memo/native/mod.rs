@@ -1,6 +1,6 @@
 //! Replay as generated x86-64 code.
 //!
-//! The code does the common case of each request in line and calls [`super::replay::perform`] for
+//! The code does the common case of each request in line and calls [`super::step::Step::ask`] for
 //! everything else, so it knows no timing rule and no instruction set. All hot runs are compiled
 //! together, and again when the interpreter has done enough work to pay for it.
 #![allow(clippy::useless_conversion, reason = "`dynasm!` converts every register number")]

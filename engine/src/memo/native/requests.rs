@@ -83,17 +83,17 @@ impl Inliner<'_> {
     ) -> Emitted {
         let size = self.hardware.process.cpu.inst_size;
         let fall_through = inst.pc.wrapping_add(size);
-        match (inst.op, wanted) {
+        match (inst.op, wanted.map(|distance| fall_through.wrapping_add(distance))) {
             (Op::BranchIf(test), Some(wanted)) if inst.imm != fall_through => {
                 let taken = wanted == inst.imm;
                 let condition = asm.test(inst.a, inst.b, test);
                 return Emitted::Choice(
                     condition.negated_if(taken),
-                    if taken { fall_through } else { inst.imm },
+                    if taken { 0 } else { inst.imm.wrapping_sub(fall_through) },
                 );
             }
             (Op::Jump, _) | (Op::JumpRounded, None) => {}
-            // On a wrong path, falling through may also mean that the jump faulted.
+
             (Op::JumpRounded | Op::JumpAligned, Some(wanted)) if wanted % size == 0 => {
                 asm.copy(RAX, inst.a);
                 asm.compare(wanted);

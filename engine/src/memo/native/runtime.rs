@@ -16,9 +16,10 @@
 use memmap2::{Mmap, MmapOptions};
 
 use crate::core::hardware::{Hardware, SPARE_SLOTS};
-use crate::core::request::{Position, Request};
-use crate::memo::graph::{Fork, Graph, NONE, StateId, Step};
-use crate::memo::replay::{Place, perform};
+use crate::core::request::Position;
+use crate::memo::graph::{Fork, Graph, NONE, StateId};
+use crate::memo::replay::Place;
+use crate::memo::step::{Action, Step};
 use crate::memo::{LARGEST_RUU, LONGEST_SEGMENT, STRETCH};
 
 /// How far into the ring of slots the code may start.
@@ -66,39 +67,41 @@ impl Frame {
 
 pub type CallOut = extern "sysv64" fn(&Frame) -> u64;
 
-/// Defines [`CALL_OUTS`] and [`call_out_for`]. One function for each kind of request saves a
-/// jump that the host predicts badly.
-macro_rules! call_outs {
-    ($($number:literal: $kind:pat,)*) => {
-        pub const CALL_OUTS: &[CallOut] = &[$({
-            extern "sysv64" fn call_out(frame: &Frame) -> u64 {
-                // SAFETY: `run` holds both borrows and leaves them alone while the code runs, and
-                // the code names only steps of the graph that it was made from.
-                let (hardware, step) = unsafe { (&mut *frame.hardware, &*frame.steps.add(frame.step as usize)) };
-                assert!(matches!(step.request, $kind));
-                perform(step, frame.position(), hardware)
-            }
-            call_out
-        },)*];
+/// Actions with a call-out of their own, which saves a jump that the host predicts badly.
+const FREQUENT: [Action; 7] = [
+    Action::Fetch,
+    Action::Predict,
+    Action::Update,
+    Action::Load,
+    Action::Store,
+    Action::Mispredict,
+    Action::Recover,
+];
 
-        pub fn call_out_for(request: Request) -> usize {
-            match request {
-                $($kind => $number,)*
-            }
-        }
-    };
+/// One for each of [`FREQUENT`], then one for all other steps.
+pub const CALL_OUTS: [CallOut; FREQUENT.len() + 1] = [
+    call_out::<0>,
+    call_out::<1>,
+    call_out::<2>,
+    call_out::<3>,
+    call_out::<4>,
+    call_out::<5>,
+    call_out::<6>,
+    call_out::<7>,
+];
+
+pub fn call_out_for(action: Action) -> usize {
+    FREQUENT.iter().position(|&frequent| frequent == action).unwrap_or(FREQUENT.len())
 }
 
-call_outs! {
-    0: Request::Fetch { .. },
-    1: Request::Predict { .. },
-    2: Request::Execute { .. },
-    3: Request::Mispredict,
-    4: Request::Recover { .. },
-    5: Request::Load { .. },
-    6: Request::Store { .. },
-    7: Request::Update { .. },
-    8: Request::Syscall { .. } | Request::SameAddress { .. } | Request::IsNull { .. },
+extern "sysv64" fn call_out<const NUMBER: usize>(frame: &Frame) -> u64 {
+    // SAFETY: `run` holds both borrows and leaves them alone while the code runs, and the code
+    // names only steps of the graph that it was made from.
+    let (hardware, mut step) =
+        unsafe { (&mut *frame.hardware, *frame.steps.add(frame.step as usize)) };
+    // No change, but it tells the compiler which request this is.
+    step.action = *FREQUENT.get(NUMBER).unwrap_or(&step.action);
+    step.ask(&frame.position(), hardware)
 }
 
 /// Machine code that begins with the way in, and for each state the offset of its code, or 0.
