@@ -169,8 +169,8 @@ impl World for Hardware {
                 cpu.leave_wrong_path();
                 self.predictor.recover(branch);
             }
-            Request::Update { inst, branch, next_pc } => {
-                self.predictor.update(&code[inst], branch, next_pc)
+            Request::Update { inst, branch, next_pc, verdict } => {
+                self.predictor.update(&code[inst], branch, next_pc, verdict)
             }
         }
         0

@@ -61,7 +61,33 @@ pub enum Request {
         inst: InstId,
         branch: u32,
         next_pc: u64,
+        verdict: Verdict,
     },
+}
+
+/// How a prediction turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Zeroable)]
+#[repr(u8)]
+pub enum Verdict {
+    Correct,
+    WrongTarget,
+    WrongDirection,
+}
+
+impl Verdict {
+    pub const ALL: [Verdict; 3] = [Self::Correct, Self::WrongTarget, Self::WrongDirection];
+
+    /// A branch whose target is its own fall-through counts as not taken.
+    #[inline(always)]
+    pub fn of(predicted_pc: u64, next_pc: u64, fall_through: u64) -> Self {
+        if predicted_pc == next_pc {
+            Self::Correct
+        } else if predicted_pc != fall_through && next_pc != fall_through {
+            Self::WrongTarget
+        } else {
+            Self::WrongDirection
+        }
+    }
 }
 
 pub const NO_TARGET: u64 = 0;

@@ -12,6 +12,10 @@ impl<T: Clone + Default> Ring<T> {
 }
 
 impl<T> Ring<T> {
+    pub fn as_slice(&self) -> &[T] {
+        &self.0
+    }
+
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.0
     }

@@ -96,6 +96,11 @@ impl Code {
         self.by_address[index]
     }
 
+    /// How many instructions have been decoded.
+    pub fn decoded(&self) -> usize {
+        self.insts.len()
+    }
+
     /// How often the text has been written since loading.
     pub fn rewrites(&self) -> u64 {
         self.rewrites

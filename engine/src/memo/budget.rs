@@ -7,31 +7,39 @@
 use crate::core::request::Position;
 
 /// The plain loop's costs, in about nanoseconds like all the others.
-const PER_INSTRUCTION: i64 = 20;
-const PER_CYCLE: i64 = 10;
+const PER_INSTRUCTION: i64 = 32;
+const PER_CYCLE: i64 = 15;
 
 /// Saving a state, looking it up, and the fresh memory for it and its run.
-const PER_RECORDING: i64 = 600;
+const PER_RECORDING: i64 = 900;
 const PER_RECORDED_STEP: i64 = 25;
 const PER_COMPILED_STEP: i64 = 60;
 const PER_COMPILATION: i64 = 40_000;
 /// Replaying a graph that fits in the host's caches, and one that does not.
-const PER_REPLAYED_INSTRUCTION: [i64; 2] = [8, 14];
+const PER_REPLAYED_INSTRUCTION: [i64; 2] = [9, 28];
 const LARGE_GRAPH: usize = 2 << 20;
-const PER_NATIVE_INSTRUCTION: i64 = 3;
+const PER_NATIVE_INSTRUCTION: i64 = 2;
 
 /// One part in this many of the plain loop's work may be risked.
 const SHARE: i64 = 16;
 /// The cost of starting a process, of which the same share may be risked.
-const START_UP: i64 = 1_000_000;
+const START_UP: i64 = 500_000;
 
 /// The shortest spell of the plain loop, in instructions. A run begins with one, as cold misses
 /// are not worth recording.
-const SHORTEST_SPELL: u64 = 10_000;
+const SHORTEST_SPELL: u64 = 4_000;
+
+/// A program that stays in the code it has seen is likely to pay. Once, it is lent this much for
+/// each instruction of that code, if there is not too much of it.
+const STAKE: i64 = 200;
+const LARGEST_STAKED_CODE: usize = 8_000;
 
 pub struct Budget {
     balance: i64,
     unlimited: bool,
+    /// Instructions decoded at the end of the last spell.
+    decoded: usize,
+    staked: bool,
 }
 
 fn plain_cost(advance: Position) -> i64 {
@@ -40,7 +48,7 @@ fn plain_cost(advance: Position) -> i64 {
 
 impl Budget {
     pub fn new(unlimited: bool) -> Self {
-        Self { balance: START_UP / SHARE, unlimited }
+        Self { balance: START_UP / SHARE, unlimited, decoded: 0, staked: false }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -49,11 +57,17 @@ impl Budget {
 
     /// How many instructions to leave to the plain loop, when `done` have been simulated.
     pub fn plain_spell(&self, done: u64) -> u64 {
-        if self.unlimited { 0 } else { (done / 32).clamp(SHORTEST_SPELL, 100 * SHORTEST_SPELL) }
+        if self.unlimited { 0 } else { (done / 32).clamp(SHORTEST_SPELL, 250 * SHORTEST_SPELL) }
     }
 
-    pub fn ran_plainly(&mut self, advance: Position) {
+    /// `decoded` is the number of different instructions that the program has reached so far.
+    pub fn ran_plainly(&mut self, advance: Position, decoded: usize) {
         self.earn(plain_cost(advance) / SHARE);
+        let novel = decoded - std::mem::replace(&mut self.decoded, decoded);
+        if !self.staked && novel * 64 <= decoded && decoded <= LARGEST_STAKED_CODE {
+            self.earn(STAKE * decoded as i64);
+            self.staked = true;
+        }
     }
 
     /// `repeated` of the segment's steps had been replayed before the pipeline caught up with them.

@@ -28,6 +28,8 @@ pub struct Run {
     pub advance: Position,
     /// Where the run leaves an earlier one, unless it is the root.
     pub fork: Option<Fork>,
+    /// That earlier run, or [`NONE`].
+    pub parent: RunId,
     /// The next run that forks at the same step.
     pub sibling: RunId,
 }
@@ -43,6 +45,8 @@ pub struct Fork {
 pub struct Graph {
     pub steps: Vec<Step>,
     pub runs: Vec<Run>,
+    /// For each run, the end of its steps: a compact index to search.
+    ends: Vec<StepId>,
     /// For each run, how often a segment has been replayed to its end.
     pub uses: Vec<u64>,
     /// For each run, what the whole segment adds to the pipeline's counters.
@@ -78,6 +82,7 @@ impl Graph {
             None => &mut self.roots[run.from as usize],
         };
         run.sibling = std::mem::replace(head, self.runs.len() as RunId);
+        self.ends.push(run.steps.end);
         self.runs.push(run);
         self.uses.push(0);
         self.increments.push(increments);
@@ -99,14 +104,14 @@ impl Graph {
     }
 
     pub fn run_with(&self, step: StepId) -> RunId {
-        self.runs.partition_point(|run| run.steps.end <= step) as RunId
+        self.ends.partition_point(|&end| end <= step) as RunId
     }
 
     /// Collects the answers on the way from the start of a segment through `fork`, the last one
     /// first, and returns the state in which the segment starts.
     pub fn answers_up_to(&self, mut fork: Fork, answers: &mut Vec<u64>) -> StateId {
+        let mut run = &self.runs[self.run_with(fork.step) as usize];
         loop {
-            let run = &self.runs[self.run_with(fork.step) as usize];
             answers.push(fork.answer);
             answers.extend(
                 self.steps[run.steps.start as usize..fork.step as usize]
@@ -115,7 +120,7 @@ impl Graph {
                     .map(Step::answer),
             );
             match run.fork {
-                Some(earlier) => fork = earlier,
+                Some(earlier) => (fork, run) = (earlier, &self.runs[run.parent as usize]),
                 None => return run.from,
             }
         }

@@ -87,7 +87,7 @@ impl Memo<'_> {
                 return self.pipeline.run_until(limit, self.hardware);
             }
             self.pipeline.run_until(spell_end, self.hardware)?;
-            self.budget.ran_plainly(self.since(start));
+            self.budget.ran_plainly(self.since(start), self.hardware.code().decoded());
             if !self.budget.is_spent() {
                 self.memoise_until(horizon)?;
             }
@@ -176,8 +176,9 @@ impl Memo<'_> {
         let to = self.current_state();
         let steps = first_step as StepId..self.graph.steps.len() as StepId;
         let fork = if let Place::Fork(fork) = place { Some(fork) } else { None };
+        let parent = fork.map_or(NONE, |fork| self.graph.run_with(fork.step));
         self.graph.add(
-            Run { steps, from, to, advance, fork, sibling: NONE },
+            Run { steps, from, to, advance, fork, parent, sibling: NONE },
             increments.map(|increment| increment as u32),
         );
         Ok(to)

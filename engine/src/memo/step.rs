@@ -2,7 +2,7 @@
 
 use super::graph::{NONE, RunId};
 use crate::core::hardware::Hardware;
-use crate::core::request::{Position, Request, World};
+use crate::core::request::{Position, Request, Verdict, World};
 use crate::guest::{Code, InstId};
 use crate::isa::{Form, Op, Operands, compute};
 
@@ -139,8 +139,8 @@ impl Step {
                 (Action::Load, flags(forwarded, false), slot, answer, 0)
             }
             Request::Store { slot } => (Action::Store, [0; 3], slot, 0, 0),
-            Request::Update { inst, branch, next_pc } => {
-                (Action::Update, [0; 3], branch, next_pc, inst.0)
+            Request::Update { inst, branch, next_pc, verdict } => {
+                (Action::Update, [verdict as u8, 0, 0], branch, next_pc, inst.0)
             }
         };
         let (number, cycle) = ((number as i32).try_into().ok()?, cycle.try_into().ok()?);
@@ -164,7 +164,12 @@ impl Step {
             Action::IsNull => Request::IsNull { slot: number },
             Action::Load => Request::Load { slot: number, forwarded: first },
             Action::Store => Request::Store { slot: number },
-            Action::Update => Request::Update { inst, branch: number, next_pc: self.wide },
+            Action::Update => Request::Update {
+                inst,
+                branch: number,
+                next_pc: self.wide,
+                verdict: Verdict::ALL[usize::from(self.bytes[0]).min(2)],
+            },
             // A computation is the same on either path.
             _ => Request::Execute { inst, slot: number, wrong_path: false, matters: true },
         }

@@ -245,6 +245,7 @@ impl Hierarchy {
     }
 
     /// Brings a block in, and returns how long that takes. The hit latency is not part of it.
+    #[inline(always)]
     fn fill(&mut self, index: usize, block: u64, write: bool, time: u64) -> u64 {
         let cache = &mut self.caches[index];
         let room = cache.evict(block, time, &mut self.filters, &mut self.random);
@@ -265,7 +266,7 @@ impl Hierarchy {
         room.start + latency - time
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn access_from_above(&mut self, index: usize, address: u64, write: bool, time: u64) -> u64 {
         self.caches[index].accesses_from_above += 1;
         self.access(index, address, write, time, None)

@@ -5,15 +5,23 @@ use rustc_hash::FxHashMap;
 use super::filter::{Filters, Probe, Use};
 use super::random::Random;
 use super::replacement::{self, HitEffect, Replacement};
-use crate::core::machine::CacheConfig;
+use crate::core::machine::{CacheConfig, ReplacementKind};
 use crate::core::statistics::Level;
 
 /// Sets with more ways than this are searched through a hash table.
 const MOST_WAYS_SCANNED: usize = 16;
 
-const DIRTY: u8 = 1;
-/// The block has an entry in the filter.
-const FILTERED: u8 = 2;
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Line {
+    /// The block's number plus one, or 0 if the line is invalid.
+    tag: u64,
+    ready_at: u64,
+    /// For the replacement policy's use. It is 0 until the line is filled.
+    pub rank: u64,
+    dirty: bool,
+    /// The block has an entry in the filter.
+    filtered: bool,
+}
 
 pub struct Cache {
     pub level: Level,
@@ -29,14 +37,14 @@ pub struct Cache {
     block_bits: u8,
     set_mask: u64,
     ways: usize,
-    /// By line, set after set: the block's number plus one, or 0 if the line is invalid.
-    tags: Vec<u64>,
-    ready_at: Vec<u64>,
-    ranks: Vec<u64>,
-    flags: Vec<u8>,
+    /// Set after set.
+    lines: Vec<Line>,
     lines_by_block: FxHashMap<u64, u32>,
     policy: Box<dyn Replacement>,
     hit_effect: HitEffect,
+    /// Whether there is one way, and the policy need not even be asked.
+    is_direct: bool,
+    first_rank: Option<u64>,
     bus_free_at: u64,
     probe: Option<Probe>,
     filtered: bool,
@@ -74,12 +82,11 @@ impl Cache {
             block_bits: config.block_bytes.trailing_zeros() as u8,
             set_mask: u64::from(config.sets - 1),
             ways: config.ways as usize,
-            tags: vec![0; lines],
-            ready_at: vec![0; lines],
-            ranks: vec![0; lines],
-            flags: vec![0; lines],
+            lines: bytemuck::zeroed_vec(lines),
             lines_by_block: FxHashMap::default(),
             hit_effect: if config.ways == 1 { HitEffect::None } else { policy.hit_effect() },
+            is_direct: config.ways == 1 && config.replacement != ReplacementKind::Random,
+            first_rank: policy.first_rank(),
             policy,
             bus_free_at: 0,
             probe: None,
@@ -117,47 +124,40 @@ impl Cache {
     #[inline(always)]
     pub fn find(&self, block: u64) -> Option<usize> {
         if self.ways > MOST_WAYS_SCANNED {
-            return self.lines_by_block.get(&block).map(|&line| line as usize);
+            return self.find_in_large_set(block);
         }
         let first = self.set(block) * self.ways;
-        self.tags[first..first + self.ways]
+        self.lines[first..first + self.ways]
             .iter()
-            .position(|&tag| tag == block + 1)
+            .position(|line| line.tag == block + 1)
             .map(|way| first + way)
+    }
+
+    #[inline(never)]
+    fn find_in_large_set(&self, block: u64) -> Option<usize> {
+        self.lines_by_block.get(&block).map(|&line| line as usize)
     }
 
     /// Returns the latency: a block that is still on its way counts as a hit, but a slow one.
     #[inline(always)]
     pub fn hit(
         &mut self,
-        line: usize,
+        index: usize,
         write: bool,
         time: u64,
         usage: Option<Use>,
         filters: &mut Filters,
     ) -> u64 {
-        if write {
-            self.flags[line] |= DIRTY;
+        let line = &mut self.lines[index];
+        line.dirty |= write;
+        if self.hit_effect == HitEffect::Stamp {
+            line.rank = filters.tick();
+        } else if self.hit_effect == HitEffect::Other {
+            self.policy.hit(line);
         }
-        match self.hit_effect {
-            HitEffect::None => {}
-            HitEffect::Stamp => self.ranks[line] = filters.tick(),
-            HitEffect::Other => self.policy.hit(&mut self.ranks[line]),
-        }
-        let latency = self.hit_latency.max(self.ready_at[line].saturating_sub(time));
-        if let (Some(usage), Some(probe)) = (usage, self.probe)
-            && self.filtered
-            && latency == self.hit_latency
-        {
-            let block = self.tags[line] - 1;
-            if self.flags[line] & FILTERED == 0
-                && let Some(rival) =
-                    filters.occupant(probe, block).and_then(|rival| self.find(rival))
-            {
-                self.leave_filter(rival, filters);
-            }
-            self.flags[line] |= FILTERED;
-            filters.enter(probe, usage, block);
+        let latency = self.hit_latency.max(line.ready_at.saturating_sub(time));
+        if let Some(usage) = usage.filter(|_| self.filtered && latency == self.hit_latency) {
+            self.enter_filter(index, usage, filters);
         }
         latency
     }
@@ -171,73 +171,95 @@ impl Cache {
         random: &mut Random,
     ) -> Room {
         let set = self.set(block);
-        let lines = set * self.ways..(set + 1) * self.ways;
-        let line = loop {
-            let line =
-                lines.start + self.policy.victim(set, &mut self.ranks[lines.clone()], random);
-            // If the filter knows of a later use, the policy has chosen by an old rank.
-            if !self.catch_up_rank(line, filters) {
-                break line;
-            }
+        let index = if self.is_direct { set } else { self.choose_victim(set, filters, random) };
+        let line = &mut self.lines[index];
+        let Some(victim) = line.tag.checked_sub(1) else {
+            return Room { line: index, start: time, write_back: None };
         };
-        let Some(victim) = self.tags[line].checked_sub(1) else {
-            return Room { line, start: time, write_back: None };
-        };
-        self.leave_filter(line, filters);
-        if self.ways > MOST_WAYS_SCANNED {
-            self.lines_by_block.remove(&victim);
-        }
-        let start = time.max(self.ready_at[line]).max(self.bus_free_at);
+        line.leave_filter(self.probe, filters);
+        let start = time.max(line.ready_at).max(self.bus_free_at);
         self.bus_free_at = start + 1;
-        let dirty = self.flags[line] & DIRTY != 0;
         self.replacements += 1;
-        self.writebacks += u64::from(dirty);
-        Room { line, start, write_back: dirty.then_some(victim << self.block_bits) }
+        self.writebacks += u64::from(line.dirty);
+        Room { line: index, start, write_back: line.dirty.then_some(victim << self.block_bits) }
+    }
+
+    #[inline(always)]
+    fn choose_victim(&mut self, set: usize, filters: &Filters, random: &mut Random) -> usize {
+        let lines = &mut self.lines[set * self.ways..][..self.ways];
+        loop {
+            let way = self.policy.victim(set, lines, random);
+            // If the filter knows of a later use, the policy has chosen by an old rank.
+            if !lines[way].catch_up(self.probe, filters) {
+                return set * self.ways + way;
+            }
+        }
     }
 
     #[inline(always)]
     pub fn install(
         &mut self,
-        line: usize,
+        index: usize,
         block: u64,
         dirty: bool,
         ready_at: u64,
         filters: &mut Filters,
     ) {
-        self.tags[line] = block + 1;
-        self.ready_at[line] = ready_at;
-        self.flags[line] = if dirty { DIRTY } else { 0 };
-        self.ranks[line] = self.policy.first_rank(filters.tick());
+        let rank = self.first_rank.unwrap_or_else(|| filters.tick());
+        let old = std::mem::replace(
+            &mut self.lines[index],
+            Line { tag: block + 1, ready_at, rank, dirty, filtered: false },
+        );
         if self.ways > MOST_WAYS_SCANNED {
-            self.lines_by_block.insert(block, line as u32);
+            self.reindex(index, old.tag.wrapping_sub(1), block);
         }
+    }
+
+    #[inline(never)]
+    fn reindex(&mut self, index: usize, old_block: u64, block: u64) {
+        self.lines_by_block.remove(&old_block);
+        self.lines_by_block.insert(block, index as u32);
     }
 
     pub fn empty_filter(&mut self, filters: &mut Filters) {
-        for line in 0..self.tags.len() {
-            self.leave_filter(line, filters);
-        }
+        self.lines.iter_mut().for_each(|line| line.leave_filter(self.probe, filters));
     }
 
     #[inline(always)]
-    fn leave_filter(&mut self, line: usize, filters: &mut Filters) {
-        if let Some(probe) = self.probe.filter(|_| self.flags[line] & FILTERED != 0) {
-            self.catch_up_rank(line, filters);
-            filters.vacate(probe, self.tags[line] - 1);
-            self.flags[line] &= !FILTERED;
+    fn enter_filter(&mut self, index: usize, usage: Use, filters: &mut Filters) {
+        let (Some(probe), Line { tag, filtered, .. }) = (self.probe, self.lines[index]) else {
+            return;
+        };
+        if !filtered
+            && let Some(rival) = filters.occupant(probe, tag - 1).and_then(|rival| self.find(rival))
+        {
+            self.lines[rival].leave_filter(self.probe, filters);
+        }
+        self.lines[index].filtered = true;
+        filters.enter(probe, usage, tag - 1);
+    }
+}
+
+impl Line {
+    #[inline(always)]
+    fn leave_filter(&mut self, probe: Option<Probe>, filters: &mut Filters) {
+        if self.filtered
+            && let Some(own) = probe
+        {
+            self.catch_up(probe, filters);
+            filters.vacate(own, self.tag - 1);
+            self.filtered = false;
         }
     }
 
     /// Takes over the filter's time of last use, and says whether that was news.
     #[inline(always)]
-    fn catch_up_rank(&mut self, line: usize, filters: &Filters) -> bool {
-        let Some(probe) =
-            self.probe.filter(|probe| probe.needs_stamps && self.flags[line] & FILTERED != 0)
-        else {
+    fn catch_up(&mut self, probe: Option<Probe>, filters: &Filters) -> bool {
+        let Some(probe) = probe.filter(|probe| self.filtered && probe.needs_stamps) else {
             return false;
         };
-        let (stamp, rank) = (filters.stamp(probe, self.tags[line] - 1), self.ranks[line]);
-        self.ranks[line] = rank.max(stamp);
+        let (stamp, rank) = (filters.stamp(probe, self.tag - 1), self.rank);
+        self.rank = rank.max(stamp);
         stamp > rank
     }
 }

@@ -4,7 +4,7 @@ use super::window::LoadState;
 use super::{Fetched, Halt, Pipeline};
 use crate::core::machine::UpdateStage;
 use crate::core::observer::Event;
-use crate::core::request::{INTERRUPT, Request, World};
+use crate::core::request::{INTERRUPT, Request, Verdict, World};
 use crate::core::statistics::Counter;
 use crate::guest::{Decoded, InstId};
 use crate::isa::{Kind, Op};
@@ -102,6 +102,7 @@ impl Pipeline {
         if kind.can_jump() {
             let entry = &mut self.window[position];
             (entry.branch, entry.next_pc) = (branch, if matters { next_pc } else { fall_through });
+            entry.verdict = Verdict::of(predicted_pc, entry.next_pc, fall_through);
             if kind.is_control() && correct_path && self.updates_at(UpdateStage::Dispatch) {
                 world.ask(self.window[position].update_request(), now);
             }

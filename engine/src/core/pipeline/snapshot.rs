@@ -5,7 +5,7 @@
 
 use super::window::LoadState;
 use super::{Fetched, Operation, Pipeline};
-use crate::core::request::Position;
+use crate::core::request::{Position, Verdict};
 use crate::core::statistics::Counter;
 use crate::guest::{Code, Decoded, InstId};
 use crate::isa::Kind;
@@ -60,6 +60,7 @@ impl Pipeline {
             );
             if kind.can_jump() {
                 put(bytes, entry.next_pc ^ pc);
+                put(bytes, entry.verdict as u64);
             } else if kind == Kind::Load && !complete {
                 let distance = self.matching_store(position).map_or(0, |_| entry.store_distance);
                 put(bytes, u64::from(distance) << 2 | entry.load as u64);
@@ -115,6 +116,7 @@ impl Pipeline {
             let (has_address, complete) = (progress & 1 != 0, progress & 2 != 0);
             if timing.kind.can_jump() {
                 entry.next_pc = take(bytes) ^ pc;
+                entry.verdict = Verdict::ALL[take(bytes) as usize];
             } else if timing.kind == Kind::Load && !complete {
                 let load = take(bytes);
                 entry.store_distance = (load >> 2) as u16;

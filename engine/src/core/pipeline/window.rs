@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::core::request::Request;
+use crate::core::request::{Request, Verdict};
 use crate::guest::InstId;
 use crate::isa::{Kind, SINK, Timing, Unit};
 
@@ -142,6 +142,7 @@ pub struct Entry {
     pub dispatched_at: u64,
     /// Where a control instruction or trap went, if that will matter.
     pub(super) next_pc: u64,
+    pub(super) verdict: Verdict,
     /// The number of a load or store.
     pub(super) slot: u32,
     /// The number of a control instruction's lookup; for a trap, that of the next lookup.
@@ -163,6 +164,11 @@ pub(super) enum LoadState {
 impl Entry {
     #[inline(always)]
     pub(super) fn update_request(&self) -> Request {
-        Request::Update { inst: self.inst, branch: self.branch, next_pc: self.next_pc }
+        Request::Update {
+            inst: self.inst,
+            branch: self.branch,
+            next_pc: self.next_pc,
+            verdict: self.verdict,
+        }
     }
 }

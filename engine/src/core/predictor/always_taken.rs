@@ -12,6 +12,7 @@ impl Direction for AlwaysTaken {
 
     fn train(
         &mut self,
+        _pc: u64,
         _number: u64,
         _guess: &Guess,
         _taken: bool,

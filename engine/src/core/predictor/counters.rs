@@ -5,6 +5,10 @@ use crate::core::machine::PredictorConfig;
 use crate::core::ring::Ring;
 use crate::core::statistics::PredictorStatistics;
 
+/// Counters from this value up mean taken.
+pub const WEAKLY_TAKEN: u8 = 2;
+pub const STRONGLY_TAKEN: u8 = 3;
+
 struct Counters(Ring<u8>);
 
 impl Counters {
@@ -19,13 +23,13 @@ impl Counters {
 
     #[inline(always)]
     fn guess(&self, index: u32) -> Guess {
-        Guess { taken: self.0[index] >= 2, notes: [index, 0, 0, 0] }
+        Guess { taken: self.0[index] >= WEAKLY_TAKEN, notes: [index, 0, 0, 0] }
     }
 
     #[inline(always)]
     fn step(&mut self, index: u32, up: bool) {
         let counter = &mut self.0[index];
-        *counter = if up { (*counter + 1).min(3) } else { counter.saturating_sub(1) };
+        *counter = if up { (*counter + 1).min(STRONGLY_TAKEN) } else { counter.saturating_sub(1) };
     }
 }
 
@@ -35,23 +39,24 @@ impl Bimodal {
     pub fn new(counters: u32) -> Self {
         Self(Counters::new(counters))
     }
-}
 
-impl Direction for Bimodal {
     #[inline(always)]
-    fn guess(&mut self, pc: u64, number: u64) -> Guess {
-        self.0.guess(((pc >> 19) ^ number) as u32)
+    fn index(pc: u64, number: u64) -> u32 {
+        ((pc >> 19) ^ number) as u32
+    }
+
+    pub fn counter(&self, pc: u64, number: u64) -> &u8 {
+        &self.0.0[Self::index(pc, number)]
     }
 
     #[inline(always)]
-    fn train(
-        &mut self,
-        _number: u64,
-        guess: &Guess,
-        taken: bool,
-        _statistics: &mut PredictorStatistics,
-    ) {
-        self.0.step(guess.notes[0], taken);
+    pub fn guess(&self, pc: u64, number: u64) -> bool {
+        self.0.guess(Self::index(pc, number)).taken
+    }
+
+    #[inline(always)]
+    pub fn train(&mut self, pc: u64, number: u64, taken: bool) {
+        self.0.step(Self::index(pc, number), taken);
     }
 }
 
@@ -91,6 +96,7 @@ impl Direction for TwoLevel {
 
     fn train(
         &mut self,
+        _pc: u64,
         number: u64,
         guess: &Guess,
         taken: bool,
@@ -122,30 +128,27 @@ impl Direction for Combining {
         let (bimodal, two_level) =
             (self.bimodal.guess(pc, number), self.two_level.guess(pc, number));
         let choice = self.chooser.guess(pc, number);
-        let opinions =
-            u32::from_le_bytes([bimodal.taken, two_level.taken, choice.taken, false].map(u8::from));
         Guess {
-            taken: if choice.taken { two_level.taken } else { bimodal.taken },
-            notes: [bimodal.notes[0], two_level.notes[0], choice.notes[0], opinions],
+            taken: if choice { two_level.taken } else { bimodal },
+            notes: [two_level.notes[0], bimodal.into(), two_level.taken.into(), choice.into()],
         }
     }
 
     fn train(
         &mut self,
+        pc: u64,
         number: u64,
         guess: &Guess,
         taken: bool,
         statistics: &mut PredictorStatistics,
     ) {
-        let [bimodal, two_level, chooser, opinions] = guess.notes;
-        let [bimodal_said, two_level_said, chose_two_level, _] =
-            opinions.to_le_bytes().map(|byte| byte != 0);
+        let [two_level_index, bimodal_said, two_level_said, chose_two_level] = guess.notes;
         statistics.used_two_level += u64::from(chose_two_level);
-        statistics.used_bimodal += u64::from(!chose_two_level);
-        self.bimodal.0.step(bimodal, taken);
-        self.two_level.learn(number, two_level, taken);
+        statistics.used_bimodal += u64::from(1 - chose_two_level);
+        self.bimodal.train(pc, number, taken);
+        self.two_level.learn(number, two_level_index, taken);
         if bimodal_said != two_level_said {
-            self.chooser.0.step(chooser, two_level_said == taken);
+            self.chooser.train(pc, number, two_level_said == u32::from(taken));
         }
     }
 }

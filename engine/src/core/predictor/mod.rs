@@ -4,13 +4,16 @@ mod always_taken;
 mod btb;
 mod counters;
 mod perceptron;
+mod shortcut;
 #[cfg(test)]
 mod tests;
 
 use btb::Btb;
+use counters::Bimodal;
+pub use shortcut::Shortcut;
 
 use super::machine::{PredictorConfig, PredictorKind};
-use super::request::{NO_TARGET, UNKNOWN_TARGET};
+use super::request::{NO_TARGET, UNKNOWN_TARGET, Verdict};
 use super::ring::Ring;
 use super::statistics::PredictorStatistics;
 use crate::isa::{Inst, Kind};
@@ -23,6 +26,7 @@ trait Direction {
     /// Learns the outcome of an earlier guess. Other guesses may have been made in between.
     fn train(
         &mut self,
+        pc: u64,
         number: u64,
         guess: &Guess,
         taken: bool,
@@ -37,112 +41,111 @@ struct Guess {
     notes: [u32; 4],
 }
 
-/// What an instruction in flight remembers of its lookup.
-#[derive(Clone, Copy, Default)]
-struct Lookup {
-    predicted_pc: u64,
-    guess: Guess,
-    stack_top: u32,
+enum Directions {
+    /// No tables at all, not even a BTB or a return stack.
+    Static,
+    /// The default, kept apart because its guesses need no notes and so have a [`Shortcut`].
+    Bimodal(Bimodal),
+    /// With the guesses in flight, by lookup.
+    Other(Box<dyn Direction>, Ring<Guess>),
 }
 
 pub struct Predictor {
     kind: PredictorKind,
-    /// Absent for the static predictors, which have no BTB and no return stack either.
-    direction: Option<Box<dyn Direction>>,
+    directions: Directions,
     btb: Btb,
     stack: Ring<u64>,
     has_stack: bool,
     stack_top: u32,
-    lookups: Ring<Lookup>,
-    inst_size: u64,
+    /// The top of the stack before each lookup in flight.
+    saved_tops: Ring<u32>,
+    size_bits: u32,
+    /// Updates by their verdict.
+    verdicts: [u64; 3],
     statistics: PredictorStatistics,
 }
 
 impl Predictor {
     pub fn new(config: &PredictorConfig, inst_size: u64, in_flight: u32) -> Self {
-        let direction: Option<Box<dyn Direction>> = match config.kind {
-            PredictorKind::NotTaken | PredictorKind::Taken | PredictorKind::Perfect => None,
-            PredictorKind::Bimodal => {
-                Some(Box::new(counters::Bimodal::new(config.bimodal_counters)))
+        let other = |direction| Directions::Other(direction, Ring::new(in_flight + 1));
+        let directions = match config.kind {
+            PredictorKind::NotTaken | PredictorKind::Taken | PredictorKind::Perfect => {
+                Directions::Static
             }
-            PredictorKind::TwoLevel => Some(Box::new(counters::TwoLevel::new(config))),
-            PredictorKind::Combining => Some(Box::new(counters::Combining::new(config))),
-            PredictorKind::AlwaysTaken => Some(Box::new(always_taken::AlwaysTaken)),
-            PredictorKind::Perceptron => Some(Box::new(perceptron::Perceptrons::new(config))),
+            PredictorKind::Bimodal => Directions::Bimodal(Bimodal::new(config.bimodal_counters)),
+            PredictorKind::TwoLevel => other(Box::new(counters::TwoLevel::new(config))),
+            PredictorKind::Combining => other(Box::new(counters::Combining::new(config))),
+            PredictorKind::AlwaysTaken => other(Box::new(always_taken::AlwaysTaken)),
+            PredictorKind::Perceptron => other(Box::new(perceptron::Perceptrons::new(config))),
         };
         // The sizes of parts that a predictor lacks are not checked, and must not be used.
-        let (sets, ways, stack) = if direction.is_some() {
-            (config.btb_sets, config.btb_ways, config.return_stack)
-        } else {
-            (1, 1, 0)
+        let (sets, ways, stack) = match directions {
+            Directions::Static => (1, 1, 0),
+            _ => (config.btb_sets, config.btb_ways, config.return_stack),
         };
         Self {
             kind: config.kind,
-            direction,
+            directions,
             btb: Btb::new(sets, ways),
             stack: Ring::new(stack),
             has_stack: stack > 0,
             stack_top: u32::MAX,
-            lookups: Ring::new(in_flight + 1),
-            inst_size,
+            saved_tops: Ring::new(in_flight + 1),
+            size_bits: inst_size.trailing_zeros(),
+            verdicts: [0; 3],
             statistics: PredictorStatistics::default(),
         }
+    }
+
+    #[inline(always)]
+    fn fall_through(&self, inst: &Inst) -> u64 {
+        inst.pc.wrapping_add(1 << self.size_bits)
     }
 
     #[inline(never)]
     pub fn predict(&mut self, inst: &Inst, branch: u32) -> u64 {
         self.statistics.lookups += 1;
-        let (kind, number) = (inst.timing.kind, inst.pc >> self.inst_size.trailing_zeros());
-        let fall_through = inst.pc.wrapping_add(self.inst_size);
-        let lookup = &mut self.lookups[branch];
-        lookup.stack_top = self.stack_top;
-        let answer = match &mut self.direction {
-            None if kind == Kind::Branch && self.kind == PredictorKind::NotTaken => fall_through,
-            None => NO_TARGET,
-            Some(direction) if kind == Kind::Branch => {
-                lookup.guess = direction.guess(inst.pc, number);
-                if lookup.guess.taken {
-                    self.btb.target(inst.pc, number).unwrap_or(UNKNOWN_TARGET)
-                } else {
-                    NO_TARGET
-                }
+        self.saved_tops[branch] = self.stack_top;
+        let (kind, number) = (inst.timing.kind, inst.pc >> self.size_bits);
+        let taken = match (&mut self.directions, kind) {
+            (Directions::Bimodal(bimodal), Kind::Branch) => bimodal.guess(inst.pc, number),
+            (Directions::Other(direction, guesses), Kind::Branch) => {
+                guesses[branch] = direction.guess(inst.pc, number);
+                guesses[branch].taken
             }
-            Some(_) if kind == Kind::Return && self.has_stack => {
+            (Directions::Static, Kind::Branch) if self.kind == PredictorKind::NotTaken => {
+                return self.fall_through(inst);
+            }
+            (Directions::Static, _) => false,
+            (_, Kind::Return) if self.has_stack => {
                 self.statistics.pops += 1;
+                let address = self.stack[self.stack_top];
                 self.stack_top = self.stack_top.wrapping_sub(1);
-                self.stack[lookup.stack_top]
+                return address;
             }
-            Some(_) => {
-                if self.has_stack
-                    && matches!(kind, Kind::Call | Kind::IndirectCall | Kind::UncountedCall)
-                {
-                    self.statistics.pushes += 1;
-                    self.stack_top = self.stack_top.wrapping_add(1);
-                    self.stack[self.stack_top] = fall_through;
-                }
-                self.btb.target(inst.pc, number).unwrap_or(UNKNOWN_TARGET)
+            (_, Kind::Call | Kind::IndirectCall | Kind::UncountedCall) if self.has_stack => {
+                self.statistics.pushes += 1;
+                self.stack_top = self.stack_top.wrapping_add(1);
+                self.stack[self.stack_top] = self.fall_through(inst);
+                true
             }
+            _ => true,
         };
-        lookup.predicted_pc = if answer == NO_TARGET { fall_through } else { answer };
-        answer
+        if taken { self.btb.target(inst.pc, number).unwrap_or(UNKNOWN_TARGET) } else { NO_TARGET }
     }
 
     /// Undoes the pushes and pops from this lookup on, its own included, but not what they wrote.
     #[inline(always)]
     pub fn recover(&mut self, branch: u32) {
-        self.stack_top = self.lookups[branch].stack_top;
+        self.stack_top = self.saved_tops[branch];
     }
 
     #[inline(never)]
-    pub fn update(&mut self, inst: &Inst, branch: u32, next_pc: u64) {
-        let (kind, number) = (inst.timing.kind, inst.pc >> self.inst_size.trailing_zeros());
-        let fall_through = inst.pc.wrapping_add(self.inst_size);
-        let (lookup, counts) = (&self.lookups[branch], &mut self.statistics);
-        let (taken, correct) = (next_pc != fall_through, next_pc == lookup.predicted_pc);
-        let right_direction = taken == (lookup.predicted_pc != fall_through);
-        counts.address_hits += u64::from(correct);
-        counts.direction_hits += u64::from(right_direction);
-        counts.direction_misses += u64::from(!right_direction);
+    pub fn update(&mut self, inst: &Inst, branch: u32, next_pc: u64, verdict: Verdict) {
+        let (kind, number) = (inst.timing.kind, inst.pc >> self.size_bits);
+        let (taken, correct) = (next_pc != self.fall_through(inst), verdict == Verdict::Correct);
+        let counts = &mut self.statistics;
+        self.verdicts[verdict as usize] += 1;
         if matches!(kind, Kind::IndirectJump | Kind::IndirectCall | Kind::Return) {
             counts.register_jumps += 1;
             counts.register_jump_hits += u64::from(correct);
@@ -154,9 +157,13 @@ impl Predictor {
             counts.other_register_jumps += 1;
             counts.other_register_jump_hits += u64::from(correct);
         }
-        let Some(direction) = &mut self.direction else { return };
-        if kind == Kind::Branch {
-            direction.train(number, &lookup.guess, taken, counts);
+        match (&mut self.directions, kind) {
+            (Directions::Static, _) => return,
+            (Directions::Bimodal(bimodal), Kind::Branch) => bimodal.train(inst.pc, number, taken),
+            (Directions::Other(direction, guesses), Kind::Branch) => {
+                direction.train(inst.pc, number, &guesses[branch], taken, counts)
+            }
+            _ => {}
         }
         if taken {
             self.btb.note_taken(inst.pc, number, next_pc, correct);
@@ -164,6 +171,12 @@ impl Predictor {
     }
 
     pub fn statistics(&self) -> Option<PredictorStatistics> {
-        (self.kind != PredictorKind::Perfect).then(|| self.statistics.clone())
+        let [correct, wrong_target, wrong_direction] = self.verdicts;
+        (self.kind != PredictorKind::Perfect).then(|| PredictorStatistics {
+            address_hits: correct,
+            direction_hits: correct + wrong_target,
+            direction_misses: wrong_direction,
+            ..self.statistics
+        })
     }
 }

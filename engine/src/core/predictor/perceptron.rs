@@ -52,6 +52,7 @@ impl Direction for Perceptrons {
 
     fn train(
         &mut self,
+        _pc: u64,
         number: u64,
         guess: &Guess,
         taken: bool,

@@ -35,7 +35,9 @@ fn predictions(kind: PredictorKind, outcomes: &str) -> String {
     let (mut predictor, branch) = (predictor(kind), control(PC, Kind::Branch));
     let predict = |outcome| {
         let answer = predictor.predict(&branch, 0);
-        predictor.update(&branch, 0, if outcome == 'T' { TARGET } else { PC + 4 });
+        let next_pc = if outcome == 'T' { TARGET } else { PC + 4 };
+        let predicted_pc = if answer == NO_TARGET { PC + 4 } else { answer };
+        predictor.update(&branch, 0, next_pc, Verdict::of(predicted_pc, next_pc, PC + 4));
         match answer {
             TARGET => 'T',
             UNKNOWN_TARGET => '?',
@@ -84,9 +86,9 @@ fn a_correct_prediction_does_not_overwrite_a_newer_target() {
     let (mut predictor, jump) =
         (predictor(PredictorKind::Bimodal), control(PC, Kind::IndirectJump));
     predictor.predict(&jump, 0);
-    predictor.update(&jump, 0, TARGET);
+    predictor.update(&jump, 0, TARGET, Verdict::WrongTarget);
     assert_eq!([1, 2].map(|lookup| predictor.predict(&jump, lookup)), [TARGET; 2]);
-    predictor.update(&jump, 1, 0x3000);
-    predictor.update(&jump, 2, TARGET);
+    predictor.update(&jump, 1, 0x3000, Verdict::WrongTarget);
+    predictor.update(&jump, 2, TARGET, Verdict::Correct);
     assert_eq!(predictor.predict(&jump, 3), 0x3000);
 }

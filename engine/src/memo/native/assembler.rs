@@ -21,7 +21,7 @@ pub const RAX: u8 = 0;
 pub const RCX: u8 = 1;
 /// `rbp`, `rdx`, `rsi`, `rdi` and `r8` to `r11`.
 pub const GUEST_HOSTS: [u8; 8] = [5, 2, 6, 7, 8, 9, 10, 11];
-const BIAS: i32 = 128;
+pub const BIAS: i32 = 128;
 
 macro_rules! asm {
     ($asm:expr; $($code:tt)*) => {{

@@ -18,8 +18,8 @@ impl Heat {
         let mut entries = graph.uses.clone();
         // A run is younger than the one it forks from, and its steps lie further on.
         for (id, run) in graph.runs.iter().enumerate().rev() {
-            if let Some(fork) = run.fork.filter(|_| entries[id] > 0) {
-                entries[graph.run_with(fork.step) as usize] += entries[id];
+            if run.parent != NONE {
+                entries[run.parent as usize] += entries[id];
             }
         }
         // In a long run, a few uses are no sign of more to come.

@@ -23,7 +23,7 @@ use crate::core::machine::Machine;
 use crate::core::request::Position;
 
 /// Interpreted instructions before the first look at what is hot.
-const FIRST_REVIEW: u64 = 8_000;
+const FIRST_REVIEW: u64 = 6_000;
 /// What leaving generated code and coming back costs, in interpreted instructions.
 const DETOUR: u64 = 8;
 /// Generous: the code of a step, and the same again while it is being assembled.

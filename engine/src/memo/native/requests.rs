@@ -1,10 +1,12 @@
 //! The common case of each kind of request, as machine code.
 
-use super::assembler::{Assembler, Condition, Jump, RAX, RCX, asm, asm_with_slot};
+use super::assembler::{Assembler, BIAS, Condition, Jump, RAX, RCX, asm, asm_with_slot, field};
 use super::execute::Addressing;
+use super::runtime::Frame;
 use crate::core::cache::Port;
 use crate::core::cache::filter::{Use, entry};
 use crate::core::hardware::Hardware;
+use crate::core::predictor::Shortcut;
 use crate::core::request::{Request, World};
 use crate::isa::{Inst, Op};
 
@@ -65,6 +67,22 @@ impl Inliner<'_> {
                 asm.probe_slot(slot, [(cache, Use::Touch), (tlb, Use::Touch)], unusual);
                 Emitted::Guarded
             }
+            Request::Predict { inst, branch } => self.shortcut(
+                asm,
+                self.hardware.predictor.lookup_shortcut(&self.hardware.code()[inst], wanted),
+                branch,
+                unusual,
+            ),
+            Request::Update { inst, branch, next_pc, verdict } => self.shortcut(
+                asm,
+                self.hardware.predictor.update_shortcut(
+                    &self.hardware.code()[inst],
+                    next_pc,
+                    verdict,
+                ),
+                branch,
+                unusual,
+            ),
             Request::SameAddress { slot, other } => {
                 asm_with_slot!(asm; [mov rcx,] (slot) []);
                 asm_with_slot!(asm; [cmp rcx,] (other) []);
@@ -72,6 +90,52 @@ impl Inliner<'_> {
             }
             _ => Emitted::Nothing,
         }
+    }
+
+    fn shortcut(
+        &self,
+        asm: &mut Assembler,
+        shortcut: Option<Shortcut>,
+        branch: u32,
+        unusual: &mut Vec<Jump>,
+    ) -> Emitted {
+        let Some(Shortcut { counter, words, count, save }) = shortcut else {
+            return Emitted::Nothing;
+        };
+        if let Some((counter, range)) = counter {
+            asm.constant(RAX, address(counter));
+            if *range.start() == 0 {
+                asm!(asm; cmp BYTE [rax], *range.end() as i8);
+                unusual.push(asm.jump_if(Condition::Greater));
+            } else {
+                assert_eq!(*range.end(), 3, "a range reaches one end of a two-bit counter");
+                asm!(asm; cmp BYTE [rax], *range.start() as i8);
+                unusual.push(asm.jump_if(Condition::Less));
+            }
+        }
+        if let Some((words, first, second)) = words {
+            asm.constant(RAX, address(words));
+            for (offset, value) in [(0, Some(first)), (8, second)] {
+                let Some(value) = value else { continue };
+                asm.constant(RCX, value);
+                asm!(asm; cmp [BYTE rax + offset], rcx);
+                unusual.push(asm.jump_if(Condition::NotEqual));
+            }
+        }
+        asm!(asm; inc QWORD [rbx + self.field_offset(count)]);
+        if let Some((value, ring)) = save {
+            asm!(asm; mov ecx, [BYTE rsp + field!(branch)]; add ecx, branch as i32; and ecx, ring.len() as i32 - 1);
+            asm.constant(RAX, address(&ring[0]));
+            asm!(asm; lea rcx, [rax + rcx * 4]; mov eax, [rbx + self.field_offset(value)]; mov [rcx], eax);
+        }
+        asm.in_rax = None;
+        Emitted::Guarded
+    }
+
+    /// From `rbx` to a field that, like the registers, lies inside the hardware itself.
+    fn field_offset<T>(&self, field: &T) -> i32 {
+        assert!(address(field).wrapping_sub(address(self.hardware)) < size_of::<Hardware>() as u64);
+        address(field).wrapping_sub(address(&self.hardware.process.cpu.regs)) as i32 - BIAS
     }
 
     fn control(
@@ -111,6 +175,10 @@ type Probes = [(Option<Port>, Use); 2];
 
 fn present(probes: Probes) -> impl Iterator<Item = (Port, Use)> {
     probes.into_iter().filter_map(|(port, usage)| Some((port?, usage)))
+}
+
+fn address<T>(place: &T) -> u64 {
+    std::ptr::from_ref(place).expose_provenance() as u64
 }
 
 fn bytes(words: usize) -> i32 {

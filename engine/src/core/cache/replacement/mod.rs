@@ -1,9 +1,10 @@
-//! Replacement policies. Each line has a *rank* for its policy's use, which is 0 until it is filled.
+//! Replacement policies. Each works with the *rank* of a line.
 
 mod oldest;
 mod srrip;
 
 use super::random::Random;
+use super::tags::Line;
 use crate::core::machine::ReplacementKind;
 
 /// What a hit does to the line's rank. Hits with the first two effects can be filtered.
@@ -21,15 +22,15 @@ pub trait Replacement {
         HitEffect::Other
     }
 
-    fn hit(&mut self, _rank: &mut u64) {}
+    fn hit(&mut self, _line: &mut Line) {}
 
-    /// The rank of a new block. `stamp` is greater than any before it.
-    fn first_rank(&mut self, stamp: u64) -> u64 {
-        stamp
+    /// The rank of a new block, if it is not the time of filling.
+    fn first_rank(&self) -> Option<u64> {
+        None
     }
 
-    /// The way to replace in the set that has these ranks.
-    fn victim(&mut self, set: usize, ranks: &mut [u64], random: &mut Random) -> usize;
+    /// The way to replace among the lines of a set.
+    fn victim(&mut self, set: usize, lines: &mut [Line], random: &mut Random) -> usize;
 }
 
 pub fn new(kind: ReplacementKind) -> Box<dyn Replacement> {
@@ -49,7 +50,7 @@ impl Replacement for AnyWay {
         HitEffect::None
     }
 
-    fn victim(&mut self, _set: usize, ranks: &mut [u64], random: &mut Random) -> usize {
-        random.draw() as usize % ranks.len()
+    fn victim(&mut self, _set: usize, lines: &mut [Line], random: &mut Random) -> usize {
+        random.draw() as usize % lines.len()
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{HitEffect, Random, Replacement};
+use super::{HitEffect, Line, Random, Replacement};
 
 const MOST_WAYS_SCANNED: usize = 16;
 
@@ -19,22 +19,22 @@ impl Oldest {
     }
 
     #[inline(never)]
-    fn victim_in_large_set(&mut self, set: usize, ranks: &[u64]) -> usize {
+    fn victim_in_large_set(&mut self, set: usize, lines: &[Line]) -> usize {
         if self.heaps.len() <= set {
             self.heaps.resize_with(set + 1, BinaryHeap::new);
         }
         let heap = &mut self.heaps[set];
-        if heap.len() < ranks.len() {
+        if heap.len() < lines.len() {
             heap.push(Reverse((0, heap.len() as u32)));
             return heap.len() - 1;
         }
         loop {
             let mut top = heap.peek_mut().expect("a set has ways");
             let Reverse((rank, way)) = *top;
-            if ranks[way as usize] == rank {
+            if lines[way as usize].rank == rank {
                 return way as usize;
             }
-            *top = Reverse((ranks[way as usize], way));
+            *top = Reverse((lines[way as usize].rank, way));
         }
     }
 }
@@ -44,10 +44,10 @@ impl Replacement for Oldest {
         self.hit_effect
     }
 
-    fn victim(&mut self, set: usize, ranks: &mut [u64], _random: &mut Random) -> usize {
-        if ranks.len() > MOST_WAYS_SCANNED {
-            return self.victim_in_large_set(set, ranks);
+    fn victim(&mut self, set: usize, lines: &mut [Line], _random: &mut Random) -> usize {
+        if lines.len() > MOST_WAYS_SCANNED {
+            return self.victim_in_large_set(set, lines);
         }
-        ranks.iter().enumerate().min_by_key(|&(_, &rank)| rank).map_or(0, |(way, _)| way)
+        lines.iter().enumerate().min_by_key(|(_, line)| line.rank).map_or(0, |(way, _)| way)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A block that is never used again leaves before one that was, so a scan cannot flush the cache.
 
-use super::{Random, Replacement};
+use super::{Line, Random, Replacement};
 
 /// Ranks count down to eviction. They are 4 minus the paper's re-reference prediction values.
 const NEAR: u64 = 4;
@@ -12,19 +12,18 @@ const DISTANT: u64 = 1;
 pub struct Srrip;
 
 impl Replacement for Srrip {
-    fn hit(&mut self, rank: &mut u64) {
-        *rank = NEAR;
+    fn hit(&mut self, line: &mut Line) {
+        line.rank = NEAR;
     }
 
-    fn first_rank(&mut self, _stamp: u64) -> u64 {
-        LONG
+    fn first_rank(&self) -> Option<u64> {
+        Some(LONG)
     }
 
-    fn victim(&mut self, _set: usize, ranks: &mut [u64], _random: &mut Random) -> usize {
-        let (way, &lowest) =
-            ranks.iter().enumerate().min_by_key(|&(_, &rank)| rank).expect("a set has ways");
-        let ageing = lowest.saturating_sub(DISTANT);
-        ranks.iter_mut().for_each(|rank| *rank -= ageing);
+    fn victim(&mut self, _set: usize, lines: &mut [Line], _random: &mut Random) -> usize {
+        let way = (0..lines.len()).min_by_key(|&way| lines[way].rank).expect("a set has ways");
+        let ageing = lines[way].rank.saturating_sub(DISTANT);
+        lines.iter_mut().for_each(|line| line.rank -= ageing);
         way
     }
 }
