@@ -82,7 +82,7 @@ fn a_refusal_names_the_option_and_the_fix() {
         ("-ruu:size 4k", "`4k` is not a whole number"),
         ("-ruu:size 4294967312", "does not fit in 32 bits"),
         ("-ruu:size 24", "-ruu:size: 24 is not a power of two; use 16 or 32"),
-        ("-lsq:size 1", "1 is out of range; use 2 to 65536"),
+        ("-lsq:size 1", "1 is out of range; use 2 to 16384"),
         ("-max:inst -1", "not a 64-bit count"),
         ("-res:ialu 9", "use 1 to 8"),
         ("-mem:lat 18 0", "-mem:lat: next transfer 0 is out of range"),
