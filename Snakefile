@@ -3,7 +3,7 @@
 #   snakemake --cores 8                              every shipped study
 #   snakemake --cores 8 --config study=NAME_OR_FILE  one study
 #   snakemake --cores 8 --config simulator=PATH      on your own sim-outorder
-#   snakemake --cores 8 host                        also time the hashes on this machine
+#   snakemake --cores 8 host                         also time the hashes on this machine
 
 from hashscalar.workflow.session import Session
 

@@ -3,6 +3,7 @@
 A module is imported only when its subcommand is used, so that `--help` answers at once.
 """
 
+import io
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -65,6 +66,8 @@ def make_app(arguments: list[str]) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names that the locale cannot spell
     try:
         make_app(arguments)(arguments, prog_name="hashscalar")
     except (UserError, OSError) as error:

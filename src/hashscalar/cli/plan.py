@@ -22,5 +22,4 @@ def command(
     from hashscalar.workflow.prepare import make_plan, without_collection
 
     with without_collection():
-        plan = make_plan(study, simulator)
-        print("\n".join(overview(plan, cores or usable_cores(), all_points)))
+        print("\n".join(overview(make_plan(study, simulator), cores or usable_cores(), all_points)))

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hashscalar.collect.amat import amat
 from hashscalar.collect.outcomes import Judge
@@ -45,12 +46,14 @@ class TableMaker:
             columns = [*_IDENTITY, *self._settings, *_COMMAND]
             labels.append(pd.DataFrame([c[0] for c in cells], columns=columns, dtype=object))
             numbers.append(_numbers([c[1] for c in cells]))
-        text = pd.concat(labels, ignore_index=True)
-        names = _merged_order([_METRICS, *(tuple(chunk.columns) for chunk in numbers)])
+        text = dict(pd.concat(labels, ignore_index=True).items())
         table = {name: _typed(text.pop(name)) for name in [*_IDENTITY, *self._settings]}
-        for name in names:
+        sizes = [len(chunk) for chunk in labels]
+        labels.clear()
+        for name in _merged_order([_METRICS, *map(tuple, numbers)]):
             parts = [
-                c.pop(name).to_numpy() if name in c else np.full(len(c), np.nan) for c in numbers
+                chunk.pop(name) if name in chunk else np.full(size, np.nan)
+                for chunk, size in zip(numbers, sizes, strict=True)
             ]
             table[name] = _number_column(name, np.concatenate(parts))
         table |= {name: text.pop(name).astype("str") for name in _COMMAND}
@@ -120,7 +123,7 @@ def _flat(name: str, value: Any) -> Iterator[tuple[str, float]]:
         yield name, value
 
 
-def _numbers(rows: list[dict[str, Any]]) -> pd.DataFrame:
+def _numbers(rows: list[dict[str, Any]]) -> dict[str, NDArray[np.float64]]:
     by_layout: dict[tuple[str, ...], list[int]] = {}
     for i, row in enumerate(rows):
         by_layout.setdefault(tuple(row), []).append(i)
@@ -130,7 +133,7 @@ def _numbers(rows: list[dict[str, Any]]) -> pd.DataFrame:
         if layout:
             values = np.array([list(rows[i].values()) for i in members], dtype=float)
             matrix[np.ix_(members, [columns[name] for name in layout])] = values
-    return pd.DataFrame({name: matrix[:, i].copy() for name, i in columns.items()}, copy=False)
+    return {name: matrix[:, i].copy() for name, i in columns.items()}
 
 
 def _merged_order(layouts: Iterable[Sequence[str]]) -> list[str]:
@@ -146,7 +149,7 @@ def _merged_order(layouts: Iterable[Sequence[str]]) -> list[str]:
     return order
 
 
-def _number_column(name: str, values: Any) -> "pd.Series[Any]":
+def _number_column(name: str, values: NDArray[np.float64]) -> "pd.Series[Any]":
     """Counts are integers, even those that sim-outorder prints with decimals."""
     missing = np.isnan(values)
     known = values[~missing]

@@ -1,11 +1,12 @@
 """Machines as normalised options. The engine's `-check` alone decides which are valid."""
 
-import json
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from hashscalar.errors import UserError, suggest
 from hashscalar.plan.runs import Options
@@ -105,10 +106,11 @@ def _ask(command_lines: Sequence[list[str]], lenient: bool) -> Iterator[dict[str
     command = [str(engine_path()), "-check", *(["-check:lenient"] if lenient else [])]
     for start in range(0, len(command_lines), _LINES_AT_ONCE):
         asked = command_lines[start : start + _LINES_AT_ONCE]
-        question = "".join(f"{json.dumps(words)}\n" for words in asked).encode()
+        # Three times as fast as the json module, which shows in a grid of 100,000.
+        question = b"\n".join(map(to_json, asked)) + b"\n"
         reply = subprocess.run(command, input=question, capture_output=True, check=False)
-        answers = reply.stdout.decode().split("\n")[:-1]
+        answers = reply.stdout.splitlines()
         if len(answers) != len(asked):
             detail = reply.stderr.decode(errors="replace").strip()
             raise UserError(f"{command[0]} could not check the machines: {detail}")
-        yield from map(json.loads, answers)
+        yield from map(from_json, answers)

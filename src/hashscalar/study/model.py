@@ -37,6 +37,8 @@ def _known_keys(model: type[BaseModel], data: Any) -> Any:
             problem = f"unknown key '{key}'. {hint}"
         elif name in known:
             problem = f"duplicate key '{name}'. Keep one."
+        elif value is None and name in ("title", "description"):
+            continue
         elif value is None:
             problem = f"'{key}' is empty. Give it a value or remove it."
         else:

@@ -52,10 +52,10 @@ def make_plan(study: str | Path, simulator: str | None) -> Plan:
     loaded = load_study(study)
     with loaded.document.blaming(("report",)):
         find_template(loaded.template)
-    with without_collection():
-        return Plan(loaded, simulator)
+    return Plan(loaded, simulator)
 
 
+@without_collection()
 def prepare(
     studies: Sequence[str], simulator: str | None, cores: int, batch_seconds: float | None
 ) -> list[str]:
@@ -66,9 +66,8 @@ def prepare(
         raise UserError(f"two studies would write results/{twins.pop()}. Rename one of the files.")
     for name in sorted(names):
         _lock(Work(name))
-    with without_collection():
-        for plan in plans:
-            _prepare(plan, cores, batch_seconds)
+    for plan in plans:
+        _prepare(plan, cores, batch_seconds)
     return names
 
 
