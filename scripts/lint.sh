@@ -1,5 +1,6 @@
 #!/bin/sh
 # Formatters, linters and type checks. Run by `make lint`, which puts .venv/bin on PATH.
+# The C is checked by tests/toolchain, which builds it for each target with -Werror.
 set -eux
 
 ruff check

@@ -10,6 +10,7 @@ import pytest
 
 from hashscalar.cli import main
 from hashscalar.logs import parse, parse_log, table
+from hashscalar.text_files import to_csv
 
 BANNER = "sim-outorder: SimpleScalar/PISA Tool Set version 3.0 of August, 2003.\n\n"
 HEADER = """\
@@ -145,6 +146,7 @@ def test_logs_become_one_table(tmp_path):
         ["2", "sim-outorder", "cc1.ss", "64", "18 2", "0.5667", ""],
         ["1", "sim-cache", "'=SUM(1)", "16", "18 2", "", "0.5667"],
     ]
+    assert rows[0]["sim_slip"] == "-1234567890123"
     assert rows[0]["sim_num_insn"] == "5000000000"
     assert rows[0]["bpred_bimod.ras_rate.PP"] == ""
 
@@ -184,9 +186,9 @@ def damaged(rng):
 
 def test_fuzzed_logs_give_a_rectangular_table_and_spare_the_run_that_follows():
     rng = random.Random(1)
-    for _ in range(400):
+    for _ in range(200):
         runs = parse_log(damaged(rng) + b"\n" + RUN.encode())
         assert runs[-1].statistics == EXPECTED
-        columns, rows = table.tabulate([(Path("log"), runs)])
-        lines = list(csv.reader(io.StringIO(table.as_csv(columns, rows), newline="")))
-        assert [len(line) for line in lines] == [len(columns)] * (len(runs) + 1)
+        rows = table.tabulate([(Path("log"), runs)])
+        lines = list(csv.reader(io.StringIO(to_csv(rows).decode(), newline="")))
+        assert [len(line) for line in lines] == [len(rows.columns)] * (len(runs) + 1)

@@ -8,7 +8,6 @@ import typer
 
 from hashscalar.errors import UserError
 from hashscalar.files import write_atomically
-from hashscalar.logs import table
 
 
 def command(
@@ -26,11 +25,14 @@ def command(
     Each run is a row, with its options and statistics. `status` is ok, or the run's error.
     Undefined values are left empty; hexadecimal and k values become plain integers.
     """
+    from hashscalar.logs import table
+    from hashscalar.text_files import to_csv
+
     if output and any(output.resolve() == log.resolve() for log in logs):
         raise UserError(f"{output} is also one of the logs. Give -o another name.")
     read = [(log, table.runs_in(log)) for log in logs]
-    columns, rows = table.tabulate(read)
-    if not rows:
+    rows = table.tabulate(read)
+    if rows.empty:
         raise UserError(
             f"No simulator output in {logs[0] if len(logs) == 1 else 'any of these files'}. "
             "sim-outorder prints to standard error: keep it with 2> FILE or -redir:sim FILE."
@@ -39,7 +41,7 @@ def command(
         if not runs:
             print(f"warning: no simulator output in {log}; left out", file=sys.stderr)
 
-    data = table.as_csv(columns, rows).encode(errors="surrogateescape")
+    data = to_csv(rows)
     if output is None:
         sys.stdout.buffer.write(data)
         return
@@ -50,6 +52,6 @@ def command(
             write_atomically(output, data)
     except OSError as error:
         raise UserError(f"Cannot write {output}: {error.strerror}. Give -o another name.") from None
-    failed = sum(row["status"] != "ok" for row in rows)
+    failed = (rows["status"] != "ok").sum()
     summary = f"{output}: {len(rows)} run{'s' * (len(rows) != 1)}"
     print(f"{summary}, {failed} not ok (see status)" if failed else summary, file=sys.stderr)

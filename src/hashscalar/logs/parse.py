@@ -19,7 +19,7 @@ MAX_ENTRIES = 10_000
 MAX_MESSAGES = 100
 
 # Searched for, not matched: a guest's last line need not end in a newline.
-_BANNER = re.compile(r": (?:SimpleScalar/\S+ Tool Set version |hashscalar\b)")
+_BANNER = re.compile(r": (?:SimpleScalar/\S+ Tool Set version |hashscalar \d)")
 _COMMAND = "sim: command line: "
 _OPTIONS_FOLLOW = "sim: simulation started @"
 _RUNNING = re.compile(r"sim: \*\* (?:starting|fast forwarding) ")

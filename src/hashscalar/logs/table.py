@@ -1,14 +1,16 @@
 """One table from many logs: a row for each run, a column for each option and statistic."""
 
-import csv
 import gzip
 import io
+import os
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, cast
+
+import pandas as pd
 
 from hashscalar.errors import UserError
 from hashscalar.logs.parse import LoggedRun, Number, read_runs
@@ -68,8 +70,8 @@ def _settings(run: LoggedRun) -> Iterator[tuple[str, str]]:
             yield (f"option.{name}" if name in run.statistics or name in _IDENTITY else name), value
 
 
-def tabulate(logs: Sequence[tuple[Path, Sequence[LoggedRun]]]) -> tuple[list[str], list[Row]]:
-    """The columns (where a run came from, then options, then statistics) and the rows."""
+def tabulate(logs: Sequence[tuple[Path, Sequence[LoggedRun]]]) -> pd.DataFrame:
+    """Where each run came from, then its options, then its statistics."""
     settings: Row = {}
     statistics: Row = {}
     rows: list[Row] = []
@@ -77,7 +79,7 @@ def tabulate(logs: Sequence[tuple[Path, Sequence[LoggedRun]]]) -> tuple[list[str
         for number, run in enumerate(runs, start=1):
             program, *args = guest_command(run) or [""]
             origin: tuple[str | int, ...] = (
-                str(path),
+                os.fsencode(path).decode(errors="replace"),
                 number,
                 status(run),
                 run.tool,
@@ -93,18 +95,7 @@ def tabulate(logs: Sequence[tuple[Path, Sequence[LoggedRun]]]) -> tuple[list[str
             settings |= own_settings
             statistics |= own_statistics
             rows.append(dict(zip(_IDENTITY, origin, strict=True)) | own_settings | own_statistics)
-    return [*_IDENTITY, *(settings | statistics)], rows
-
-
-def _inert(cell: str | Number | None) -> str | Number | None:
-    """Spreadsheets run a cell that starts like a formula, unless it is quoted."""
-    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula and not str(cell)[1:].isdigit() else cell
-
-
-def as_csv(columns: Sequence[str], rows: Sequence[Row]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
-    return text.getvalue()
+    columns = [*_IDENTITY, *(settings | statistics)]
+    # As objects, so that a column with gaps keeps its 64-bit counts exact.
+    cells = [[row.get(column) for column in columns] for row in rows]
+    return pd.DataFrame(cells, columns=columns, dtype=object)
