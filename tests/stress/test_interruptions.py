@@ -26,7 +26,7 @@ def test_only_damaged_records_are_redone(campaign):
 @pytest.mark.slow
 @pytest.mark.needs("private mounts")
 def test_a_study_finishes_after_a_full_disk(campaign):
-    assert campaign.fill_the_disk().endswith("points kept")
+    assert campaign.fill_the_disk(share=0.5).endswith("points kept")
 
 
 def test_the_campaign_notices_an_orphan_and_a_changed_table(tmp_path):

@@ -107,10 +107,11 @@ class Campaign:
         process.wait()
         return self._resume(folder)
 
-    def fill_the_disk(self) -> str:
+    def fill_the_disk(self, share: float) -> str:
+        """On a disk with room for `share` of what the study writes."""
         files = (path for path in self._undisturbed.path.rglob("*") if path.is_file())
         pages = sum(-(-path.stat().st_size // 4096) for path in files)
-        size = 4096 * self._rng.randint(2, pages * 3 // 4)
+        size = 4096 * max(2, round(share * pages))
         folder = self._fresh()
         small_disk = [*_PRIVATE_MOUNTS, "sh", "-c", _ON_SMALL_DISK, "-", str(size)]
         status = folder.start(prefix=small_disk).wait()
@@ -151,8 +152,10 @@ class Campaign:
         planned: list[tuple[str, Callable[[], str]]] = [
             ("truncated records", self.truncate_records),
             ("studies at once", self.run_together),
-            *([("full disk", self.fill_the_disk)] if can_fill_a_disk() else []),
         ] * others
+        for number in range(others if can_fill_a_disk() else 0):
+            share = 0.95 * (number + self._rng.random()) / others
+            planned.append(("full disk", partial(self.fill_the_disk, share)))
         for number in range(stops):
             how = list(STOPS)[number % len(STOPS)]
             planned.append((how, partial(self.stop, how)))
