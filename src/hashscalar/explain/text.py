@@ -1,0 +1,122 @@
+"""A diagnosis as plain text for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from tabulate import tabulate
+
+from hashscalar.explain.changes import WORTH_NAMING, Change
+from hashscalar.explain.diagnosis import Diagnosis
+from hashscalar.explain.verdict import CAUSES, MISS_KINDS, instruction_cache
+from hashscalar.units import format_size
+
+_WIDTH = 88
+_BAR = 30
+_FUNCTIONS = 8
+_TRIALS = 5
+
+
+def render(title: str, diagnosis: Diagnosis) -> str:
+    cycles, instructions = diagnosis.cycles, diagnosis.instructions
+    sections = [
+        f"{textwrap.fill(title, _WIDTH)}\n{instructions:,} instructions in {cycles:,} cycles"
+    ]
+    if cycles and instructions:
+        sections[0] += f", IPC {instructions / cycles:.2f}"
+        sections += [_stack(diagnosis), _misses(diagnosis), _functions(diagnosis)]
+        sections += ["\n".join(_bounds(diagnosis)), _trials(diagnosis)]
+    paragraphs = [
+        *(f"Warning: {quirk.message}" for quirk in diagnosis.warnings),
+        f"Verdict. {diagnosis.verdict.summary}",
+        f"Best single change. {_advice(diagnosis)}",
+    ]
+    sections += [textwrap.fill(text, _WIDTH, break_on_hyphens=False) for text in paragraphs]
+    return "\n\n".join(filter(None, sections))
+
+
+def _table(headings: list[str], rows: list[list[str]], last: str = "right") -> str:
+    if not rows:
+        return ""
+    alignment = ["left", *["right"] * (len(headings) - 2), last]
+    return tabulate(rows, headings, colalign=alignment, disable_numparse=True)
+
+
+def _stack(diagnosis: Diagnosis) -> str:
+    def row(label: str, cycles: int) -> list[str]:
+        share = cycles / diagnosis.cycles
+        cpi = cycles / diagnosis.instructions
+        return [label, f"{cycles:,}", f"{cpi:.3f}", f"{share:.1%}", "#" * round(_BAR * share)]
+
+    rows = []
+    for cause, label in CAUSES.items():
+        cycles = diagnosis.explanation["cpi_stack"][cause]
+        parts = {part: n for part, n in diagnosis.explanation.get(cause, {}).items() if n}
+        rows += [row(f"{label}: {part}", n) for part, n in parts.items()] or [row(label, cycles)]
+    return _table(["CPI stack", "cycles", "CPI", "share", ""], rows, last="left")
+
+
+def _misses(diagnosis: Diagnosis) -> str:
+    rows = [
+        [role, format_size(cache["bytes"]), *(f"{cache[kind]:,}" for kind in MISS_KINDS)]
+        for role, cache in diagnosis.explanation["misses"].items()
+    ]
+    return _table(["Misses", "holds", *MISS_KINDS], rows)
+
+
+def _functions(diagnosis: Diagnosis) -> str:
+    counts = ("bytes", "instructions", "cycles", "il1_misses", "dl1_misses")
+    functions = diagnosis.explanation["functions"]
+    rows = [
+        [
+            "".join(filter(str.isprintable, function["name"]))[:32],
+            *(f"{function[count]:,}" for count in counts),
+            f"{function['cycles'] / diagnosis.cycles:.1%}",
+        ]
+        for function in functions[:_FUNCTIONS]
+    ]
+    table = _table(["Function", *(count.replace("_", " ") for count in counts), "share"], rows)
+    others = len(functions) - len(rows)
+    return f"{table}\nand {others} more" if others else table
+
+
+def _bounds(diagnosis: Diagnosis) -> Iterator[str]:
+    hot, cache = diagnosis.explanation["hot_code"], instruction_cache(diagnosis.explanation)
+    beside = f"; the cache holds {cache['bytes']:,}" if cache else ""
+    yield f"Hot code: {hot['bytes']:,} bytes run {hot['share']:.0%} of the instructions{beside}."
+    if chain := diagnosis.explanation["dataflow_cycles"]:
+        yield (
+            f"Dataflow limit: {chain:,} cycles (IPC {diagnosis.instructions / chain:.2f}), "
+            f"a speedup of {diagnosis.cycles / chain:.2f} at most."
+        )
+
+
+def _describe(change: Change) -> str:
+    def value(name: str) -> str:
+        is_size = name.split(".")[0] in ("il1", "dl1", "l2") and name.endswith(".size")
+        given = change[name]
+        return format_size(given) if is_size and isinstance(given, int) else str(given)
+
+    return " ".join(f"{name}={value(name)}" for name in change)
+
+
+def _trials(diagnosis: Diagnosis) -> str:
+    rows = [
+        [
+            _describe(trial.change),
+            f"{trial.cycles:,}",
+            f"{trial.speedup:.3f}",
+            f"{trial.added_area_mm2:+.2f}",
+        ]
+        for trial in diagnosis.trials[:_TRIALS]
+    ]
+    heading = f"Best of {len(diagnosis.trials)} changes simulated"
+    return _table([heading, "cycles", "speedup", "est. mm2"], rows)
+
+
+def _advice(diagnosis: Diagnosis) -> str:
+    if not (best := diagnosis.best):
+        return f"None of those simulated gains {WORTH_NAMING - 1:.1%}."
+    return (
+        f"{_describe(best.change)}: simulated, it takes {best.cycles:,} cycles, "
+        f"a speedup of {best.speedup:.3f}."
+    )

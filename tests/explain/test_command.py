@@ -1,0 +1,97 @@
+"""`hashscalar explain` on the shipped hashes."""
+
+import json
+import random
+
+import pytest
+
+from hashscalar.api import simulate_point
+from hashscalar.cli import main
+
+pytestmark = pytest.mark.needs("mipsel-linux-gnu-gcc", "alpha-linux-gnu-gcc")
+
+VERY_WIDE = {
+    **dict.fromkeys(("fetch.ifqsize", "decode.width", "issue.width", "commit.width"), 32),
+    **{"ruu.size": 512, "lsq.size": 256, "res.ialu": 8, "res.memport": 8},
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Shared, so that each program is compiled once."""
+    folder = tmp_path_factory.mktemp("explain here")
+    (folder / "message").write_bytes(random.Random(1).randbytes(16384))
+    return folder
+
+
+@pytest.fixture
+def explain(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+
+    def run(*words, settings=None):
+        sets = [f"--set={name}={value}" for name, value in (settings or {}).items()]
+        with pytest.raises(SystemExit) as ended:
+            main(["explain", "--input", "message", *sets, *words])
+        return ended.value.code or capsys.readouterr().out
+
+    return run
+
+
+def test_ripemd_with_small_caches_is_bound_by_instruction_cache_capacity(explain):
+    small = {"l1.size": "8KB"}
+    answer = json.loads(explain("ripemd160", "--isa", "pisa", "--json", settings=small))
+    assert answer["verdict"]["limit"] == "instruction_misses.capacity"
+    assert sum(answer["explanation"]["cpi_stack"].values()) == answer["cycles"]
+    # Its rounds are a little over 16 KB of code.
+    assert answer["best"]["change"] == {"il1.size": 32768}
+    again = simulate_point("ripemd160", small | {"il1.size": "32KB"}, isa="pisa", input="message")
+    assert answer["best"]["cycles"] == again.statistics["sim_cycle"] < answer["cycles"] / 2
+
+
+@pytest.mark.parametrize("isa", ["alpha", "pisa"])
+def test_md5_on_a_very_wide_machine_is_bound_by_its_dependence_chain(explain, isa):
+    answer = json.loads(explain("md5", "--isa", isa, "--json", settings=VERY_WIDE))
+    assert answer["verdict"]["limit"] == "dependences"
+    # 256 blocks of 64 steps, each with at least four operations that wait for the last.
+    assert 256 * 64 * 4 <= answer["explanation"]["dataflow_cycles"] <= answer["cycles"]
+
+
+def test_the_text_has_every_explanation(explain):
+    text = explain("MD5", settings={"bpred": "taken"})
+    for expected in (
+        *("CPI stack", "compulsory", "hash_compress", "Hot code", "Dataflow limit"),
+        *("never predicts taken", "Verdict. Bound by", "Best single change. bpred="),
+    ):
+        assert expected in " ".join(text.split())
+
+
+def test_a_window_is_traced_for_konata(explain, folder):
+    explain("md5", "--konata", "a trace.log", "--window", "5000:+50")
+    header, *lines = (folder / "a trace.log").read_text().splitlines()
+    assert header == "Kanata\t0004"
+    assert 40 <= sum(line.startswith("I\t") for line in lines) <= 150
+
+
+def test_a_c_file_runs_with_its_arguments(explain, folder):
+    (folder / "count.c").write_text("int main(int argc, char **argv) { return argc - 3; }\n")
+    assert "Verdict." in explain("count.c", "--", "-a", "b")
+    assert "exit status" in explain("count.c")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["md6"], "Did you mean"),
+        (["missing.c"], "missing.c"),
+        (["md5", "--set", "ruu.size"], "write KEY=VALUE"),
+        (["md5", "--set", "ruu.sise=8"], "Did you mean 'ruu.size'"),
+        (["md5", "--set", "ruu.size=24"], "power of two"),
+        (["md5", "--window", "1:2"], "Add --konata"),
+        (["md5", "--konata", "t.log", "--window", "soon"], "--window soon"),
+    ],
+    ids=str,
+)
+def test_a_mistake_gets_one_message(explain, words, message):
+    answer = explain(*words)
+    assert answer.startswith("error: ")
+    assert message in answer
