@@ -51,6 +51,17 @@ def test_any_file_that_matters_makes_a_new_binary(name, text, status, isa, tmp_p
     assert run(build(project(tmp_path, **{name: text}), isa, "O1", store), isa).returncode == status
 
 
+def test_a_link_moved_between_two_included_headers_is_noticed(tmp_path, store):
+    cycle = "".join(f'#include "{name}.h"\n' for name in ("../src/near", "a", "b", "c"))
+    program = project(tmp_path, **{"src/near.h": cycle, "src/b.h": "// b", "src/c.h": "// c"})
+    paths = set()
+    for target in ("b.h", "c.h"):
+        (tmp_path / "src/a.h").unlink(missing_ok=True)
+        (tmp_path / "src/a.h").symlink_to(target)
+        paths.add(binary_path(program, "pisa", "O1", store))
+    assert len(paths) == 2
+
+
 def test_a_header_named_by_a_macro_is_followed(tmp_path, store):
     computed = {"src/near.h": '#define NAME "a b.h"\n#include NAME'}
     paths = {

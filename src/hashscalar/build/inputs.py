@@ -63,32 +63,39 @@ def _ask_compiler(isa: str, source: str, flags: Sequence[str], folder: Path) -> 
     return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 
 
+def _candidates(name: str, folders: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Every file that the name could mean, with the number of its folder."""
+    for place, folder in enumerate(folders[:1] if name.startswith("/") else folders):
+        if os.path.isfile(path := os.path.join(folder, name)):
+            yield place, path
+
+
 def input_checksums(
     isa: str, source: str, flags: Sequence[str], folder: Path
 ) -> list[tuple[str, str]]:
     """Each file that `source` and `flags` can lead to: how it is named, and its checksum."""
     words = list(_words(flags, folder))
-    search = [folder, *(folder / value for value in _values(words, _FOLDER_FLAGS))]
+    here = os.path.realpath(folder)
+    search = [here, *(os.path.join(here, value) for value in _values(words, _FOLDER_FLAGS))]
     libraries = [f"lib{name}.a" for name in _values(words, ["-l"])]
+    # An option's value may merely happen to be a file's name, which only costs a rebuild.
     mentioned = [word.rpartition("=")[2] for word in words if "=" in word or word[:1] != "-"]
-    # An output or an option's value may happen to be a file's name, which only costs a rebuild.
-    wanted = [(name, folder) for name in [*_values(words, _FILE_FLAGS), *libraries, *mentioned]]
-    wanted.append((source, folder))
+    roots = [source, *_values(words, _FILE_FLAGS), *libraries, *mentioned]
 
+    wanted = [(name, here) for name in roots]
+    seen = set(wanted)
     checksums: list[tuple[str, str]] = []
-    seen: set[str] = set()
     computed = False
     while wanted:
         name, beside = wanted.pop()
-        for place, path in enumerate(os.path.join(start, name) for start in (beside, *search)):
-            if not os.path.isfile(path) or (real := os.path.realpath(path)) in seen:
-                continue
-            seen.add(real)
+        for place, path in _candidates(name, [beside, *search]):
             contents = Path(path).read_bytes()
             checksums.append((f"{place}:{Path(name).name}", _checksum(contents)))
             if not name.endswith(COMPILED_SUFFIXES):
                 names, has_computed = _scan(contents)
-                wanted += [(included, Path(path).parent) for included in names]
+                parent = os.path.realpath(Path(path).parent)
+                wanted += [(named, parent) for named in names if (named, parent) not in seen]
+                seen.update((named, parent) for named in names)
                 computed |= has_computed
     if computed:
         for name in _ask_compiler(isa, source, flags, folder):
