@@ -6,7 +6,7 @@
 use rustc_apfloat::ieee::{Double, Single};
 use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
-use super::float::{register_to_single, single_to_register};
+use super::float::{compare, register_to_single, single_to_register};
 use super::format::FPCR;
 use crate::guest::{Cpu, Fault};
 use crate::isa::Inst;
@@ -136,6 +136,15 @@ pub fn arithmetic<P: Precision>(
         return finish(cpu, inst, Status::OK, result.to_register());
     }
     finish_soft::<P>(cpu, inst, soft(x.to_soft(), y.to_soft(), rounding(cpu, inst)))
+}
+
+/// Asking for the order of a NaN is invalid, even of a quiet one.
+#[inline(always)]
+pub fn order(cpu: &mut Cpu, inst: &Inst, relation: fn(&f64, &f64) -> bool) -> Result<(), Fault> {
+    let (x, y) = (cpu.regs[inst.a], cpu.regs[inst.b]);
+    let has_nan = f64::from_bits(x).is_nan() || f64::from_bits(y).is_nan();
+    let status = if has_nan { Status::INVALID_OP } else { Status::OK };
+    finish(cpu, inst, status, compare(x, y, relation))
 }
 
 pub fn square_root<P: Precision>(cpu: &mut Cpu, inst: &Inst) -> Result<(), Fault> {

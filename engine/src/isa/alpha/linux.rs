@@ -59,6 +59,8 @@ pub const ROWS: &[Row] = &[
     row(operate(0x14, 0x0B), "sqrts", ROOT,           UNARY, Call(ieee::square_root::<f32>)),
     row(operate(0x14, 0x2B), "sqrtt", Class::NO_UNIT, UNARY, Call(ieee::square_root::<f64>)),
     row(operate(0x16, 0x25), "cmpteq", ADDER, FP_OPERATE, computes!(|x, y| compare(x, y, f64::eq))),
+    row(operate(0x16, 0x26), "cmptlt", ADDER, FP_OPERATE, Call(|cpu, inst| ieee::order(cpu, inst, f64::lt))),
+    row(operate(0x16, 0x27), "cmptle", ADDER, FP_OPERATE, Call(|cpu, inst| ieee::order(cpu, inst, f64::le))),
 
     row(operate(0x16, 0x2C), "cvtts", ADDER, UNARY, Call(ieee::convert::<f64, f32>)).except(widening),
     row(operate(0x16, 0x2F), "cvttq", ADDER, UNARY, Call(ieee::to_integer)),
