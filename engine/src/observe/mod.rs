@@ -23,7 +23,7 @@ use crate::guest::Region;
 fn encoding_at(pc: u64, view: &View) -> Option<u64> {
     let cpu = &view.hardware.process.cpu;
     let in_text = cpu.memory.region(Region::Text).contains(&pc);
-    (in_text && pc % cpu.inst_size == 0).then(|| cpu.memory.read(pc, cpu.inst_size as u8))
+    (in_text && pc.is_multiple_of(cpu.inst_size)).then(|| cpu.memory.read(pc, cpu.inst_size as u8))
 }
 
 fn disassemble(pc: u64, encoding: Option<u64>, view: &View) -> String {

@@ -66,8 +66,8 @@ impl Range {
 
 fn number(word: &str) -> Option<u64> {
     let is_numeric = word.starts_with(|first: char| first.is_ascii_digit() || first == '.');
-    let whole = c_number(word).and_then(|number| u64::try_from(number).ok());
-    whole.or_else(|| word.parse::<f64>().ok().filter(|_| is_numeric).map(|number| number as u64))
+    c_number(word)
+        .or_else(|| word.parse::<f64>().ok().filter(|_| is_numeric).map(|number| number as u64))
 }
 
 #[cfg(test)]

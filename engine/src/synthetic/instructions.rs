@@ -8,7 +8,7 @@ use crate::isa::alpha::format::{function_field, opcode};
 use crate::isa::extensions::Extensions;
 use crate::isa::operand::Operand;
 use crate::isa::row::{Does, Row};
-use crate::isa::{Kind, Op, alpha};
+use crate::isa::{Kind, Op, alpha, pisa};
 
 /// The integer registers that hold random values. They are few, so that dependences are many.
 pub const VALUES: std::ops::Range<u64> = 8..16;
@@ -78,12 +78,25 @@ impl Writer {
         self.code.raw(self.code.encode(row, values) | if is_extension { 0xFF } else { 0 });
     }
 
-    /// Any instruction that neither touches memory nor jumps.
-    pub fn computation(&mut self) {
+    /// Any instruction that neither touches memory nor jumps. Its sources are first loaded through
+    /// the `pointers`, as far as there are any.
+    pub fn computation(&mut self, pointers: &[u64]) {
         let row = self.row_where(|row| {
             !row.class.0.is_memory() && !row.class.0.is_control() && !FATAL.contains(&row.mnemonic)
         });
         let mut values = self.operands(row);
+        let spelt = row.operands.iter().enumerate().filter(|(_, operand)| operand.mask() != 0);
+        let sources = spelt.zip(&values).filter(|((place, _), name)| *place > 0 && **name < 32);
+        for (((_, operand), &name), &pointer) in sources.zip(pointers) {
+            match operand.file() {
+                Some(file) if file.first == 0 => self.code.load(name, pointer, 0),
+                Some(_) => {
+                    let pair = self.architecture.either(name, name & !1);
+                    self.code.either("ldt", "l.d", &[pair, pointer, 0]);
+                }
+                None => {}
+            }
+        }
         self.prevent_fault(row.mnemonic, &mut values);
         if self.architecture == Architecture::Alpha && matches!(row.code >> 26, 0x14 | 0x16) {
             let qualifiers = self.rng.u64(..32) << 11;
@@ -91,7 +104,9 @@ impl Writer {
         } else {
             self.put(row, &values);
         }
-        self.add_to_checksum(row, &values);
+        if !pointers.is_empty() || self.rng.bool() {
+            self.add_to_checksum(row, &values);
+        }
     }
 
     /// One that takes a single cycle on an integer ALU, whatever its operands. On PISA all have
@@ -114,6 +129,11 @@ impl Writer {
                     code.op("sra", &[*y, *y, 2]);
                 }
             }
+            // Optimised builds of SimpleScalar give zero for a first factor of −2³¹.
+            ("mult", [x, _]) => {
+                code.op("ori", &[TEMPORARY, *x, 1]);
+                *x = TEMPORARY;
+            }
             // A multiple of four plus two is neither 0 nor −1.
             ("div" | "divu", [_, y]) => {
                 code.shift_left(TEMPORARY, *y, 2);
@@ -125,16 +145,31 @@ impl Writer {
     }
 
     fn add_to_checksum(&mut self, row: &Row, values: &[u64]) {
-        let file = row.operands.first().and_then(|result| result.file());
-        let Some(file) = file.filter(|_| row.class.0 != Kind::Store && self.rng.bool()) else {
-            return;
-        };
-        let mut result = values[0];
-        if file.first != 0 {
-            self.code.either("ftoit", "mfc1", &[TEMPORARY, result]);
-            result = TEMPORARY;
+        match row.operands.first().map(|result| (result, result.file())) {
+            Some((_, Some(file))) if file.first == 0 => {
+                self.code.add(CHECKSUM, CHECKSUM, values[0])
+            }
+            Some((_, Some(_))) => {
+                let move_out = self.architecture.either("ftoit", "mfc1");
+                self.copy_to_checksum(move_out, &[TEMPORARY, values[0]]);
+                self.copy_to_checksum(move_out, &[TEMPORARY, values[0] ^ 1]);
+            }
+            Some((Operand::ImpliedPair(..), _)) => {
+                self.copy_to_checksum("mfhi", &[TEMPORARY]);
+                self.copy_to_checksum("mflo", &[TEMPORARY]);
+            }
+            Some((Operand::Implied(pisa::FCC), _)) => {
+                let unless_set = self.code.forward("bc1f", &[]);
+                self.code.add_number(CHECKSUM, CHECKSUM, 1);
+                self.code.land(unless_set);
+            }
+            _ => {}
         }
-        self.code.add(CHECKSUM, CHECKSUM, result);
+    }
+
+    fn copy_to_checksum(&mut self, mnemonic: &str, values: &[u64]) {
+        self.code.op(mnemonic, values);
+        self.code.add(CHECKSUM, CHECKSUM, TEMPORARY);
     }
 
     /// A load or store of any width and addressing mode, at most `span` bytes past a register
@@ -151,7 +186,9 @@ impl Writer {
             (*first, *second) = (base, if is_indexed { TEMPORARY } else { offset });
         }
         self.put(row, &values);
-        self.add_to_checksum(row, &values);
+        if row.class.0 == Kind::Load && self.rng.bool() {
+            self.add_to_checksum(row, &values);
+        }
     }
 
     /// An encoding that SimpleScalar drops.

@@ -41,8 +41,9 @@ pub struct Stream {
 type Piece = fn(&mut Generator);
 
 /// Each piece, with the most weight that it may draw.
-const PIECES: [(Piece, u32); 18] = [
-    (|it| it.out.computation(), 60),
+const PIECES: [(Piece, u32); 19] = [
+    (|it| it.out.computation(&[]), 60),
+    (Generator::sweep, 6),
     (|it| it.out.simple_computation(), 10),
     (Generator::fresh_value, 20),
     (|it| it.out.access(ACCESSES, DATA, 24), 20),
@@ -75,7 +76,7 @@ struct Generator {
     can_fast_forward: bool,
 }
 
-/// A program that executes from a few hundred to some 100,000 instructions.
+/// A program that executes from a few hundred to a few hundred thousand instructions.
 pub fn random_stream(architecture: Architecture, extensions: &Extensions, seed: u64) -> Stream {
     let mut out = Writer::new(architecture, extensions, seed);
     let mut mix = vec![PIECES[0].0];
@@ -101,7 +102,7 @@ impl Generator {
         let words = (TABLE_BYTES + PRINTED_BYTES) / 8;
         let data: Vec<u8> = (0..words).flat_map(|_| edge_value(rng).to_le_bytes()).collect();
         let pieces = pick(rng, &[4, 12, 40, 120, 300]);
-        let iterations = rng.u32(2..12_000 / pieces);
+        let iterations = rng.u32(2..8000 / pieces);
 
         self.out.code.set_address(DATA, architecture.data_base() + TABLE_BYTES);
         self.move_registers(["ldq", "lw"], ["ldt", "l.s"]);
@@ -164,6 +165,24 @@ impl Generator {
             true => code.load(value, POINTER, table),
             false => code.either("ldt", "l.d", &[float, POINTER, table]),
         }
+    }
+
+    /// One instruction on every edge value. The other operand moves on with each outer iteration.
+    fn sweep(&mut self) {
+        if self.in_inner_loop {
+            return;
+        }
+        let (code, entries) = (&mut self.out.code, TABLE_BYTES / 8);
+        let start = code.begin_loop(INNER_ITERATION, entries as i16);
+        for (pointer, shift) in [(POINTER, self.out.architecture.zero()), (WILD, ITERATION)] {
+            code.add(pointer, INNER_ITERATION, shift);
+            code.and_number(pointer, pointer, entries as u8 - 1);
+            code.shift_left(pointer, pointer, 3);
+            code.add(pointer, pointer, DATA);
+            code.add_number(pointer, pointer, -(TABLE_BYTES as i16));
+        }
+        self.out.computation(&[POINTER, WILD]);
+        self.out.code.end_loop(INNER_ITERATION, start);
     }
 
     /// Its address comes late, and either often meets other accesses or strides through caches.

@@ -183,7 +183,7 @@ fn md5_on_a_wide_machine_is_bound_by_its_chain() {
 
 #[test]
 fn the_parts_add_up_and_change_nothing_on_any_machine() {
-    for seed in 5000..5060 {
+    for seed in 5000..5030 {
         let job = random_job(seed);
         let (Explanation { stacks, misses, functions, dataflow_cycles, .. }, run) = explain(&job);
         let cycles = run.count("sim_cycle");

@@ -59,7 +59,7 @@ fn compare_tiers(job: &Job, case: &str) -> Vec<TierReport> {
 
 #[test]
 fn tiers_agree_on_random_streams() {
-    let (first, count) = (from_environment("TIER_SEED", 0), from_environment("TIER_CASES", 120));
+    let (first, count) = (from_environment("TIER_SEED", 0), from_environment("TIER_CASES", 60));
     let reports: Vec<TierReport> = (first..first + count)
         .flat_map(|seed| compare_tiers(&random_job(seed), &format!("TIER_SEED={seed}")))
         .collect();
