@@ -37,6 +37,16 @@ struct Document<'a> {
     results: &'a Results,
     options: ModelOptions<'a>,
     warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    peak_memory_bytes: Option<u64>,
+}
+
+/// The most host memory that this process has held, where the host says. A parent cannot ask
+/// instead: the figure that `wait4` gives includes the parent's own.
+fn peak_memory_bytes() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kilobytes.parse::<u64>().ok()? << 10)
 }
 
 impl Results {
@@ -54,8 +64,15 @@ impl Results {
 
     pub fn write(&self, path: &str, options: &Options, warnings: Vec<String>) -> io::Result<()> {
         let (simulator, version, options) = (NAME, VERSION, options.model());
-        let document =
-            Document { format: FORMAT, simulator, version, results: self, options, warnings };
+        let document = Document {
+            format: FORMAT,
+            simulator,
+            version,
+            results: self,
+            options,
+            warnings,
+            peak_memory_bytes: peak_memory_bytes(),
+        };
         let mut text = Vec::with_capacity(8192);
         serde_json::to_writer(&mut text, &document)?;
         text.push(b'\n');

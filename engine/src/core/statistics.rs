@@ -95,6 +95,11 @@ pub enum Level {
     Dtlb,
 }
 
+impl Level {
+    pub const ALL: [Level; 6] =
+        [Self::Il1, Self::Il2, Self::Dl1, Self::Dl2, Self::Itlb, Self::Dtlb];
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CacheStatistics {
     pub level: Level,

@@ -8,8 +8,10 @@
 const ENTRIES: usize = 1 << 16;
 /// Tables are staggered so that they do not compete for the same sets of the host's cache.
 const TABLE: usize = ENTRIES + 40;
-/// Three tables for each of two caches and two TLBs.
-const TABLES: usize = 12;
+/// For two caches and two TLBs.
+const FILTERS: usize = 4;
+/// Two of tags and one of stamps.
+const TABLES: usize = 3;
 
 /// What an entry allows. The value is the number of its table within a filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +27,8 @@ const STAMPS: usize = 2;
 /// How to look an address up in one cache's filter.
 #[derive(Clone, Copy, Debug)]
 pub struct Probe {
-    first_table: u8,
-    pub block_bits: u8,
+    filter: u32,
+    pub block_bits: u32,
     /// Whether the cache will ever ask for times of last use.
     pub needs_stamps: bool,
 }
@@ -35,21 +37,21 @@ impl Probe {
     /// Where a table starts, in words.
     #[inline(always)]
     pub fn tags(self, usage: Use) -> usize {
-        (usize::from(self.first_table) + usage as usize) * TABLE
+        (self.filter as usize % FILTERS * TABLES + usage as usize) * TABLE
     }
 
     #[inline(always)]
     pub fn stamps(self) -> usize {
-        (usize::from(self.first_table) + STAMPS) * TABLE
+        (self.filter as usize % FILTERS * TABLES + STAMPS) * TABLE
     }
 }
 
 pub struct Filters {
     /// Mostly untouched, and so not backed by the host.
-    pub words: Vec<u64>,
+    pub words: Box<[u64; FILTERS * TABLES * TABLE]>,
     /// Orders all uses of all blocks.
     pub clock: u64,
-    tables_used: u8,
+    in_use: u32,
 }
 
 #[inline(always)]
@@ -65,12 +67,12 @@ fn vacant(entry: usize) -> u64 {
 
 impl Filters {
     pub(super) fn new() -> Self {
-        Self { words: vec![0; TABLES * TABLE], clock: 0, tables_used: 0 }
+        Self { words: bytemuck::zeroed_box(), clock: 0, in_use: 0 }
     }
 
     pub(super) fn add(&mut self, block_bits: u8, needs_stamps: bool) -> Probe {
-        let probe = Probe { first_table: self.tables_used, block_bits, needs_stamps };
-        self.tables_used += 3;
+        let probe = Probe { filter: self.in_use, block_bits: block_bits.into(), needs_stamps };
+        self.in_use += 1;
         self.vacate(probe, 0);
         probe
     }

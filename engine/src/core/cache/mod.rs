@@ -8,10 +8,12 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
+use std::ops::{Index, IndexMut};
+
 use filter::{Filters, Probe, Use};
 use next_line::NextLine;
 use random::Random;
-use tags::Cache;
+use tags::{ANY, Cache};
 
 use super::machine::{CacheConfig, InstructionLevel, MemoryConfig, PrefetcherKind};
 use super::statistics::{CacheStatistics, Counter, Counters, Level};
@@ -36,13 +38,33 @@ trait Prefetcher {
 /// A cache or TLB that the pipeline reaches directly.
 #[derive(Clone, Copy)]
 pub struct Port {
-    index: usize,
+    level: Level,
     pub probe: Probe,
     pub hit_latency: u64,
 }
 
+/// A place for each level, so that finding one costs nothing. Absent ones are never reached.
+struct Caches([Cache; Level::ALL.len()]);
+
+impl Index<Level> for Caches {
+    type Output = Cache;
+
+    #[inline(always)]
+    fn index(&self, level: Level) -> &Cache {
+        &self.0[level as usize]
+    }
+}
+
+impl IndexMut<Level> for Caches {
+    #[inline(always)]
+    fn index_mut(&mut self, level: Level) -> &mut Cache {
+        &mut self.0[level as usize]
+    }
+}
+
 pub struct Hierarchy {
-    caches: Vec<Cache>,
+    caches: Caches,
+    present: Vec<Level>,
     pub fetch_cache: Option<Port>,
     pub fetch_tlb: Option<Port>,
     pub data_cache: Option<Port>,
@@ -61,7 +83,8 @@ pub struct Hierarchy {
 
 impl Hierarchy {
     pub fn new(config: &MemoryConfig, logged: bool) -> Self {
-        let mut caches = Vec::new();
+        let mut caches = Caches(Level::ALL.map(Cache::absent));
+        let mut present = Vec::new();
         let mut add = |level, cache: &CacheConfig, hit_latency: u32, next| {
             let transfers = u64::from(cache.block_bytes.div_ceil(config.bus_bytes));
             let fill_latency = match level {
@@ -71,8 +94,9 @@ impl Hierarchy {
                         + u64::from(config.next_transfer_latency) * (transfers - 1)
                 }
             };
-            caches.push(Cache::new(level, cache, hit_latency.into(), next, fill_latency));
-            caches.len() - 1
+            caches[level] = Cache::new(level, cache, hit_latency.into(), next, fill_latency);
+            present.push(level);
+            level
         };
         let dl2 = config.dl2.as_ref().map(|cache| add(Level::Dl2, cache, config.dl2_latency, None));
         let dl1 = config.dl1.as_ref().map(|cache| add(Level::Dl1, cache, config.dl1_latency, dl2));
@@ -87,11 +111,12 @@ impl Hierarchy {
         let itlb = config.itlb.as_ref().map(|tlb| add(Level::Itlb, tlb, 1, None));
         let dtlb = config.dtlb.as_ref().map(|tlb| add(Level::Dtlb, tlb, 1, None));
 
+        present.sort_by_key(|&level| level as u8);
         let mut filters = Filters::new();
-        let mut port = |index: Option<usize>, watched: bool| {
-            let cache = &mut caches[index?];
+        let mut port = |level: Option<Level>, watched: bool| {
+            let cache = &mut caches[level?];
             let probe = cache.attach_filter(&mut filters, watched);
-            Some(Port { index: index?, probe, hit_latency: cache.hit_latency })
+            Some(Port { level: level?, probe, hit_latency: cache.hit_latency })
         };
         Self {
             fetch_cache: port(il1, logged || config.prefetcher.is_some()),
@@ -108,6 +133,7 @@ impl Hierarchy {
             invalid_addresses: 0,
             log: logged.then(Vec::new),
             caches,
+            present,
             filters,
         }
     }
@@ -116,7 +142,7 @@ impl Hierarchy {
     /// next access is sure to be a hit that changes nothing. It is 0 if there is no such promise.
     pub fn fetch_spans(&self) -> [u64; 2] {
         [self.fetch_cache, self.fetch_tlb].map(|port| {
-            match port.map(|port| &self.caches[port.index]) {
+            match port.map(|port| &self.caches[port.level]) {
                 None => 1 << 63,
                 Some(cache)
                     if cache.is_filtered() && matches!(cache.level, Level::Il1 | Level::Itlb) =>
@@ -134,7 +160,7 @@ impl Hierarchy {
         if let Some(port) = self.fetch_cache.filter(|_| cache)
             && !self.filters.hit(port.probe, Use::Read, address)
         {
-            latency = self.fetch_slowly(port.index, address, cycle);
+            latency = self.fetch_slowly(port.level, address, cycle);
         }
         if let Some(port) = self.fetch_tlb.filter(|_| tlb) {
             latency = latency.max(self.translate(port, address, cycle));
@@ -156,7 +182,7 @@ impl Hierarchy {
                 self.invalid_addresses += u64::from(!forwarded && !cpu.is_on_wrong_path());
                 return 1;
             }
-            Some(port) => self.load_slowly(port.index, address, cycle, &cpu.memory),
+            Some(port) => self.load_slowly(port.level, address, cycle, &cpu.memory),
             None => 1,
         };
         then.map_or(latency, |tlb| latency.max(self.translate(tlb, address, cycle)))
@@ -167,7 +193,7 @@ impl Hierarchy {
         if let Some(port) = self.data_cache
             && !self.filters.hit(port.probe, Use::Touch, address)
         {
-            self.touch_slowly(port.index, address, true, cycle);
+            self.touch_slowly(port.level, address, true, cycle);
         }
         if let Some(port) = self.data_tlb {
             self.translate(port, address, cycle);
@@ -179,84 +205,112 @@ impl Hierarchy {
         if self.filters.hit(tlb.probe, Use::Touch, address) {
             1
         } else {
-            self.touch_slowly(tlb.index, address, false, cycle)
+            self.touch_slowly(tlb.level, address, false, cycle)
+        }
+    }
+
+    /// Code that overflows its cache comes here every few instructions.
+    #[inline(always)]
+    fn fetch_slowly(&mut self, level: Level, address: u64, cycle: u64) -> u64 {
+        let own = &self.caches[Level::Il1];
+        match own.shape {
+            _ if !own.is_filtered() => self.fetch_unfiltered(level, address, cycle),
+            1 => self.fetch_from_own::<1>(address, cycle),
+            2 => self.fetch_from_own::<2>(address, cycle),
+            4 => self.fetch_from_own::<4>(address, cycle),
+            _ => self.fetch_from_own::<ANY>(address, cycle),
         }
     }
 
     #[inline(never)]
-    fn fetch_slowly(&mut self, index: usize, address: u64, cycle: u64) -> u64 {
-        // A cache shared with data leaves it to loads, which know about validity, to fill its filter.
-        let usage = (self.caches[index].level != Level::Dl1).then_some(Use::Read);
-        let latency = self.access(index, address, false, cycle, usage);
+    fn fetch_from_own<const SHAPE: usize>(&mut self, address: u64, cycle: u64) -> u64 {
+        self.access::<SHAPE>(Level::Il1, address, false, cycle, Some(Use::Read))
+    }
+
+    /// A cache shared with data leaves it to loads, which know about validity, to fill its filter.
+    #[inline(never)]
+    fn fetch_unfiltered(&mut self, level: Level, address: u64, cycle: u64) -> u64 {
+        let latency = self.access::<ANY>(
+            level,
+            address,
+            false,
+            cycle,
+            (level == Level::Dl2).then_some(Use::Read),
+        );
         if let Some(prefetcher) = &mut self.prefetcher {
-            let cache = &self.caches[index];
+            let cache = &self.caches[level];
             if let Some(block) = prefetcher.after_access(cache.block(address))
-                && cache.find(block).is_none()
+                && cache.find::<ANY>(block).is_none()
             {
                 self.prefetches += 1;
-                self.fill(index, block, false, cycle);
+                self.fill::<ANY>(level, block, false, cycle);
             }
         }
         latency
     }
 
     #[inline(never)]
-    fn load_slowly(&mut self, index: usize, address: u64, cycle: u64, memory: &Memory) -> u64 {
-        let offsets = self.caches[index].block_bytes() - 1;
+    fn load_slowly(&mut self, level: Level, address: u64, cycle: u64, memory: &Memory) -> u64 {
+        let offsets = self.caches[level].block_bytes() - 1;
         let usage = memory.is_all_valid(address & !offsets, address | offsets).then_some(Use::Read);
-        self.access(index, address, false, cycle, usage)
+        self.access::<ANY>(level, address, false, cycle, usage)
     }
 
     #[inline(never)]
-    fn touch_slowly(&mut self, index: usize, address: u64, write: bool, cycle: u64) -> u64 {
-        self.access(index, address, write, cycle, Some(Use::Touch))
+    fn touch_slowly(&mut self, level: Level, address: u64, write: bool, cycle: u64) -> u64 {
+        self.access::<ANY>(level, address, write, cycle, Some(Use::Touch))
     }
 
     /// Returns the latency. After a prompt hit, the filter takes over such `usage` of the block.
     #[inline(always)]
-    fn access(
+    fn access<const SHAPE: usize>(
         &mut self,
-        index: usize,
+        level: Level,
         address: u64,
         write: bool,
         time: u64,
         usage: Option<Use>,
     ) -> u64 {
-        let cache = &mut self.caches[index];
+        let cache = &mut self.caches[level];
         let block = cache.block(address);
-        let line = cache.find(block);
+        let line = cache.find::<SHAPE>(block);
         let latency = match line {
             Some(line) => cache.hit(line, write, time, usage, &mut self.filters),
             None => {
                 cache.misses += 1;
-                self.fill(index, block, write, time)
+                self.fill::<SHAPE>(level, block, write, time)
             }
         };
-        if let Some(log) = &mut self.log {
-            log.push(Access {
-                level: self.caches[index].level,
-                address,
-                write,
-                hit: line.is_some(),
-                latency,
-            });
-        }
+        self.note(Access { level, address, write, hit: line.is_some(), latency });
         latency
+    }
+
+    #[inline(always)]
+    fn note(&mut self, access: Access) {
+        if let Some(log) = &mut self.log {
+            log.push(access);
+        }
     }
 
     /// Brings a block in, and returns how long that takes. The hit latency is not part of it.
     #[inline(always)]
-    fn fill(&mut self, index: usize, block: u64, write: bool, time: u64) -> u64 {
-        let cache = &mut self.caches[index];
-        let room = cache.evict(block, time, &mut self.filters, &mut self.random);
+    fn fill<const SHAPE: usize>(
+        &mut self,
+        level: Level,
+        block: u64,
+        write: bool,
+        time: u64,
+    ) -> u64 {
+        let cache = &mut self.caches[level];
+        let room = cache.evict::<SHAPE>(block, time, &mut self.filters, &mut self.random);
         let (address, mut latency) = (block * cache.block_bytes(), cache.fill_latency);
         if let Some(next) = cache.next {
             if let Some(victim) = room.write_back {
                 self.access_from_above(next, victim, true, room.start);
             }
-            latency = self.access_from_above(next, address, false, room.start);
+            latency = self.read_from_above(next, address, room.start);
         }
-        self.caches[index].install(
+        self.caches[level].install::<SHAPE>(
             room.line,
             block,
             write,
@@ -266,16 +320,32 @@ impl Hierarchy {
         room.start + latency - time
     }
 
+    /// Does in line what [`Self::access_from_above`] does for a hit.
+    #[inline(always)]
+    fn read_from_above(&mut self, level: Level, address: u64, time: u64) -> u64 {
+        let cache = &mut self.caches[level];
+        let block = cache.block(address);
+        let found =
+            if cache.shape == 4 { cache.find::<4>(block) } else { cache.find::<ANY>(block) };
+        let Some(line) = found else {
+            return self.access_from_above(level, address, false, time);
+        };
+        cache.accesses_from_above += 1;
+        let latency = cache.hit(line, false, time, None, &mut self.filters);
+        self.note(Access { level, address, write: false, hit: true, latency });
+        latency
+    }
+
     #[inline(never)]
-    fn access_from_above(&mut self, index: usize, address: u64, write: bool, time: u64) -> u64 {
-        self.caches[index].accesses_from_above += 1;
-        self.access(index, address, write, time, None)
+    fn access_from_above(&mut self, level: Level, address: u64, write: bool, time: u64) -> u64 {
+        self.caches[level].accesses_from_above += 1;
+        self.access::<ANY>(level, address, write, time, None)
     }
 
     /// To be called when an address has stopped being valid.
     pub fn forget_validity(&mut self) {
         for port in [self.data_cache, self.data_tlb].into_iter().flatten() {
-            self.caches[port.index].empty_filter(&mut self.filters);
+            self.caches[port.level].empty_filter(&mut self.filters);
         }
     }
 
@@ -303,9 +373,10 @@ impl Hierarchy {
             (self.data_cache, data),
             (self.data_tlb, data + forwarded - invalid_forwarded),
         ];
-        let describe = |(index, cache): (usize, &Cache)| {
+        let describe = |&level: &Level| {
+            let cache = &self.caches[level];
             let from_pipeline =
-                direct.iter().filter(|(port, _)| port.is_some_and(|port| port.index == index));
+                direct.iter().filter(|(port, _)| port.is_some_and(|port| port.level == level));
             let accesses =
                 cache.accesses_from_above + from_pipeline.map(|(_, count)| count).sum::<u64>();
             CacheStatistics {
@@ -319,8 +390,6 @@ impl Hierarchy {
                     .then_some(self.prefetches),
             }
         };
-        let mut all: Vec<_> = self.caches.iter().enumerate().map(describe).collect();
-        all.sort_by_key(|cache| cache.level as u8);
-        all
+        self.present.iter().map(describe).collect()
     }
 }

@@ -8,6 +8,10 @@ use super::replacement::{self, HitEffect, Replacement};
 use crate::core::machine::{CacheConfig, ReplacementKind};
 use crate::core::statistics::Level;
 
+/// Some methods take [`Cache::shape`] as a constant, so that the compiler can make a short copy of
+/// them for it. This value is right for every cache.
+pub const ANY: usize = 0;
+
 /// Sets with more ways than this are searched through a hash table.
 const MOST_WAYS_SCANNED: usize = 16;
 
@@ -28,7 +32,7 @@ pub struct Cache {
     pub name: String,
     pub hit_latency: u64,
     /// The cache behind this one, or else the latency of whatever is there.
-    pub next: Option<usize>,
+    pub next: Option<Level>,
     pub fill_latency: u64,
     pub accesses_from_above: u64,
     pub misses: u64,
@@ -42,8 +46,8 @@ pub struct Cache {
     lines_by_block: FxHashMap<u64, u32>,
     policy: Box<dyn Replacement>,
     hit_effect: HitEffect,
-    /// Whether there is one way, and the policy need not even be asked.
-    is_direct: bool,
+    /// The number of ways, if they are few and the victim is just the one of lowest rank.
+    pub shape: usize,
     first_rank: Option<u64>,
     bus_free_at: u64,
     probe: Option<Probe>,
@@ -64,7 +68,7 @@ impl Cache {
         level: Level,
         config: &CacheConfig,
         hit_latency: u64,
-        next: Option<usize>,
+        next: Option<Level>,
         fill_latency: u64,
     ) -> Self {
         let lines = config.sets as usize * config.ways as usize;
@@ -85,13 +89,27 @@ impl Cache {
             lines: bytemuck::zeroed_vec(lines),
             lines_by_block: FxHashMap::default(),
             hit_effect: if config.ways == 1 { HitEffect::None } else { policy.hit_effect() },
-            is_direct: config.ways == 1 && config.replacement != ReplacementKind::Random,
+            shape: Some(config.ways as usize)
+                .filter(|&ways| ways <= MOST_WAYS_SCANNED && policy.takes_lowest_rank())
+                .unwrap_or(ANY),
             first_rank: policy.first_rank(),
             policy,
             bus_free_at: 0,
             probe: None,
             filtered: false,
         }
+    }
+
+    /// Fills the place of a level that the machine lacks.
+    pub fn absent(level: Level) -> Self {
+        let config = CacheConfig {
+            name: String::new(),
+            sets: 1,
+            block_bytes: 8,
+            ways: 1,
+            replacement: ReplacementKind::Fifo,
+        };
+        Self::new(level, &config, 1, None, 1)
     }
 
     /// The filter of a cache that is `watched`, or whose policy must see every hit, stays empty.
@@ -122,12 +140,18 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub fn find(&self, block: u64) -> Option<usize> {
-        if self.ways > MOST_WAYS_SCANNED {
+    fn ways<const SHAPE: usize>(&self) -> usize {
+        if SHAPE == ANY { self.ways } else { SHAPE }
+    }
+
+    #[inline(always)]
+    pub fn find<const SHAPE: usize>(&self, block: u64) -> Option<usize> {
+        let ways = self.ways::<SHAPE>();
+        if ways > MOST_WAYS_SCANNED {
             return self.find_in_large_set(block);
         }
-        let first = self.set(block) * self.ways;
-        self.lines[first..first + self.ways]
+        let first = self.set(block) * ways;
+        self.lines[first..][..ways]
             .iter()
             .position(|line| line.tag == block + 1)
             .map(|way| first + way)
@@ -163,7 +187,7 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub fn evict(
+    pub fn evict<const SHAPE: usize>(
         &mut self,
         block: u64,
         time: u64,
@@ -171,7 +195,8 @@ impl Cache {
         random: &mut Random,
     ) -> Room {
         let set = self.set(block);
-        let index = if self.is_direct { set } else { self.choose_victim(set, filters, random) };
+        let index =
+            if SHAPE == 1 { set } else { self.choose_victim::<SHAPE>(set, filters, random) };
         let line = &mut self.lines[index];
         let Some(victim) = line.tag.checked_sub(1) else {
             return Room { line: index, start: time, write_back: None };
@@ -180,24 +205,36 @@ impl Cache {
         let start = time.max(line.ready_at).max(self.bus_free_at);
         self.bus_free_at = start + 1;
         self.replacements += 1;
-        self.writebacks += u64::from(line.dirty);
+        if line.dirty {
+            self.writebacks += 1;
+        }
         Room { line: index, start, write_back: line.dirty.then_some(victim << self.block_bits) }
     }
 
     #[inline(always)]
-    fn choose_victim(&mut self, set: usize, filters: &Filters, random: &mut Random) -> usize {
-        let lines = &mut self.lines[set * self.ways..][..self.ways];
+    fn choose_victim<const SHAPE: usize>(
+        &mut self,
+        set: usize,
+        filters: &Filters,
+        random: &mut Random,
+    ) -> usize {
+        let ways = self.ways::<SHAPE>();
+        let lines = &mut self.lines[set * ways..][..ways];
         loop {
-            let way = self.policy.victim(set, lines, random);
+            let way = if SHAPE != ANY || self.shape != ANY {
+                replacement::lowest_rank(lines)
+            } else {
+                self.policy.victim(set, lines, random)
+            };
             // If the filter knows of a later use, the policy has chosen by an old rank.
             if !lines[way].catch_up(self.probe, filters) {
-                return set * self.ways + way;
+                return set * ways + way;
             }
         }
     }
 
     #[inline(always)]
-    pub fn install(
+    pub fn install<const SHAPE: usize>(
         &mut self,
         index: usize,
         block: u64,
@@ -210,7 +247,7 @@ impl Cache {
             &mut self.lines[index],
             Line { tag: block + 1, ready_at, rank, dirty, filtered: false },
         );
-        if self.ways > MOST_WAYS_SCANNED {
+        if self.ways::<SHAPE>() > MOST_WAYS_SCANNED {
             self.reindex(index, old.tag.wrapping_sub(1), block);
         }
     }
@@ -225,13 +262,14 @@ impl Cache {
         self.lines.iter_mut().for_each(|line| line.leave_filter(self.probe, filters));
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn enter_filter(&mut self, index: usize, usage: Use, filters: &mut Filters) {
         let (Some(probe), Line { tag, filtered, .. }) = (self.probe, self.lines[index]) else {
             return;
         };
         if !filtered
-            && let Some(rival) = filters.occupant(probe, tag - 1).and_then(|rival| self.find(rival))
+            && let Some(rival) =
+                filters.occupant(probe, tag - 1).and_then(|rival| self.find::<ANY>(rival))
         {
             self.lines[rival].leave_filter(self.probe, filters);
         }

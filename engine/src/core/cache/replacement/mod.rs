@@ -29,8 +29,19 @@ pub trait Replacement {
         None
     }
 
+    /// Whether [`Self::victim`] does no more than [`lowest_rank`], and so need not be called.
+    fn takes_lowest_rank(&self) -> bool {
+        false
+    }
+
     /// The way to replace among the lines of a set.
     fn victim(&mut self, set: usize, lines: &mut [Line], random: &mut Random) -> usize;
+}
+
+/// The first of the ways with the lowest rank.
+#[inline(always)]
+pub fn lowest_rank(lines: &[Line]) -> usize {
+    lines.iter().enumerate().min_by_key(|(_, line)| line.rank).map_or(0, |(way, _)| way)
 }
 
 pub fn new(kind: ReplacementKind) -> Box<dyn Replacement> {

@@ -5,8 +5,6 @@ use std::collections::BinaryHeap;
 
 use super::{HitEffect, Line, Random, Replacement};
 
-const MOST_WAYS_SCANNED: usize = 16;
-
 pub struct Oldest {
     hit_effect: HitEffect,
     /// For large sets: each way with a rank that it once had. Ranks only grow.
@@ -17,9 +15,19 @@ impl Oldest {
     pub fn new(hit_effect: HitEffect) -> Self {
         Self { hit_effect, heaps: Vec::new() }
     }
+}
 
-    #[inline(never)]
-    fn victim_in_large_set(&mut self, set: usize, lines: &[Line]) -> usize {
+impl Replacement for Oldest {
+    fn hit_effect(&self) -> HitEffect {
+        self.hit_effect
+    }
+
+    fn takes_lowest_rank(&self) -> bool {
+        true
+    }
+
+    /// Called only for sets that are too large to scan.
+    fn victim(&mut self, set: usize, lines: &mut [Line], _random: &mut Random) -> usize {
         if self.heaps.len() <= set {
             self.heaps.resize_with(set + 1, BinaryHeap::new);
         }
@@ -36,18 +44,5 @@ impl Oldest {
             }
             *top = Reverse((lines[way as usize].rank, way));
         }
-    }
-}
-
-impl Replacement for Oldest {
-    fn hit_effect(&self) -> HitEffect {
-        self.hit_effect
-    }
-
-    fn victim(&mut self, set: usize, lines: &mut [Line], _random: &mut Random) -> usize {
-        if lines.len() > MOST_WAYS_SCANNED {
-            return self.victim_in_large_set(set, lines);
-        }
-        lines.iter().enumerate().min_by_key(|(_, line)| line.rank).map_or(0, |(way, _)| way)
     }
 }

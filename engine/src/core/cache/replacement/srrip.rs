@@ -2,7 +2,7 @@
 //!
 //! A block that is never used again leaves before one that was, so a scan cannot flush the cache.
 
-use super::{Line, Random, Replacement};
+use super::{Line, Random, Replacement, lowest_rank};
 
 /// Ranks count down to eviction. They are 4 minus the paper's re-reference prediction values.
 const NEAR: u64 = 4;
@@ -21,7 +21,7 @@ impl Replacement for Srrip {
     }
 
     fn victim(&mut self, _set: usize, lines: &mut [Line], _random: &mut Random) -> usize {
-        let way = (0..lines.len()).min_by_key(|&way| lines[way].rank).expect("a set has ways");
+        let way = lowest_rank(lines);
         let ageing = lines[way].rank.saturating_sub(DISTANT);
         lines.iter_mut().for_each(|line| line.rank -= ageing);
         way
