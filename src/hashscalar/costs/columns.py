@@ -119,7 +119,7 @@ class _Table:
         """The distinct values of some options, and which of them each row has."""
         if names not in self._groups:
             numbers: dict[tuple[str, ...], int] = {}
-            rows = (values_of(names, options) for options in self._options)
+            rows = zip(*(values_of(name, self._options) for name in names), strict=True)
             positions = np.array([numbers.setdefault(row, len(numbers)) for row in rows])
             self._groups[names] = list(numbers), positions
         return self._groups[names]

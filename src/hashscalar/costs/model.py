@@ -152,7 +152,7 @@ class _Machine(Mapping[str, float]):
 
     def _read(self, name: str) -> float:
         part = PART_OF_QUANTITY[name]
-        values = values_of(part.options, self._options)
+        values = [values_of(option, [self._options])[0] for option in part.options]
         try:
             return part.price(self._model.technology, *values)[name]
         except ValueError:

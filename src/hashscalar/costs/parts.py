@@ -1,7 +1,7 @@
 """What the cost formulas can read from a machine's options, such as `il1.access_ns`."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from hashscalar.costs.arrays import Cost, cache, sram
@@ -36,8 +36,8 @@ class Part(NamedTuple):
     price: Callable[..., Mapping[str, float]]
 
 
-def values_of(names: tuple[str, ...], options: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple([options.get(name) or UNLISTED_DEFAULTS[name] for name in names])
+def values_of(option: str, machines: Iterable[Mapping[str, str]]) -> list[str]:
+    return [machine.get(option) or UNLISTED_DEFAULTS[option] for machine in machines]
 
 
 def _named(part: str, cost: Cost, **others: float) -> dict[str, float]:

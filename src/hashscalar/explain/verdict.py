@@ -86,6 +86,8 @@ def judge(explanation: Explanation) -> Verdict:
         )
     limit, title, detail, figures = _narrowed(first, explanation)
     summary = f"Bound by {title}: {shares[0]} of the cycles go to {CAUSES[first]}{detail}."
+    if not detail:
+        summary = f"Bound by {title}, with {shares[0]} of the cycles."
     return Verdict(limit, summary, evidence | figures)
 
 
