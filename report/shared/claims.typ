@@ -14,7 +14,8 @@
   box(text(fill: colour, weight: "bold")[#text(font: sans, size: 0.85em, weight: "regular", sign) #word])
 }
 
-#let prose(string) = string.replace(regex("(\\w)'"), found => found.captures.first() + "’")
+#let apostrophe = regex("(\\w)'")
+#let prose(string) = string.replace(apostrophe, found => found.captures.first() + "’")
 
 // How many claims got this verdict.
 #let tally(verdict) = data.claims.filter(each => each.verdict == verdict).len()

@@ -9,5 +9,16 @@
 #let text-width = 165mm
 #let sans = "DejaVu Sans"
 
-// Lets a long name, path or checksum wrap instead of running off the page.
-#let wrappable(string) = string.replace(regex("\\S{28,}"), run => run.text.clusters().join("\u{200B}"))
+#let long-run = regex("\\S{28,}")
+
+// Lets a long name or path wrap instead of running off the page. It may break at an empty box,
+// which, unlike a zero-width space, stays out of text that is copied from the PDF.
+#let wrappable(string) = {
+  if string.len() < 28 { return string }
+  let start = 0
+  for run in string.matches(long-run) {
+    [#string.slice(start, run.start)#run.text.clusters().chunks(7).map(array.join).join(box())]
+    start = run.end
+  }
+  [#string.slice(start)]
+}

@@ -18,7 +18,7 @@
   if study.failed > 0 {
     note(colour: alarm)[#study.failed of #study.runs failed.][
       They have no numbers and count in no mean. `tables/study.failures.csv` lists them all.
-      #data-table("study.failures", widths: (auto, auto, auto, auto, 1fr, 2fr), size: 8pt)
+      #data-table("study.failures", size: 8pt, room: text-width - 16pt)
     ]
   }
   if study.set_aside != none {
@@ -75,9 +75,9 @@
 // Versions and checksums. `command` is what remakes the report.
 #let reproduce(command: none) = {
   let checksum(digest) = text(8.5pt, raw(digest))
-  let lines = (([hashscalar], study.hashscalar), ([Simulator], simulator-name))
-  for (isa, digest) in study.simulator.at("sha256", default: (:)) {
-    if not study.simulator.builtin { lines.push(([Simulator, #isa], checksum(digest))) }
+  let lines = (([hashscalar], study.hashscalar), ([Simulator], study.simulator.version))
+  if not study.simulator.builtin {
+    for (isa, digest) in study.simulator.sha256 { lines.push(([Simulator, #isa], checksum(digest))) }
   }
   for (isa, version) in study.compilers { lines.push(([Compiler, #isa], version)) }
   for input in study.inputs {

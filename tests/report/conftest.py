@@ -94,6 +94,6 @@ def pdf_text() -> Callable[[Path], str]:
     def read(folder: Path) -> str:
         pages = PdfReader(io.BytesIO((folder / "report.pdf").read_bytes())).pages
         text = " ".join(page.extract_text() for page in pages)
-        return " ".join(text.replace("\u200b", "").replace("\xad\n", "").split())
+        return " ".join(text.replace("\xad\n", "").split())
 
     return read

@@ -60,6 +60,7 @@ def test_a_template_that_lacks_a_run_gives_way_to_the_generic_report(fake, templ
     [
         ("mine.typ", "#nonsense", r"mine\.typ does not compile:\n.*unknown variable: nonsense"),
         ("published/claims.csv", "claim\n", r"claims\.csv: expected .* '# source' line"),
+        ("analysis.py", "", r"analysis\.py is beside .* has no analyse"),
         (
             "analysis.py",
             "def analyse(results, report): report.table('../out', results.runs)",

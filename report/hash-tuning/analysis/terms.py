@@ -24,8 +24,7 @@ FINE_GAIN = percent(2, signed=True)
 RATIO = fixed(2)
 WHOLE_PERCENT = percent(0)
 
-# The joiner stops a line from breaking after the slash.
-_SLASH = "\N{NARROW NO-BREAK SPACE}/\N{WORD JOINER}\N{NARROW NO-BREAK SPACE}"
+_SLASH = "\N{NARROW NO-BREAK SPACE}/\N{NARROW NO-BREAK SPACE}"
 
 ByHash = dict[str, float]
 

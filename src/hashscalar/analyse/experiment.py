@@ -65,14 +65,17 @@ class Experiment:
         """The swept or chosen settings, then any others that differ between the points."""
         chosen = [name for each in self.entry.get("chosen") or () for name in each["settings"]]
         listed = [name for name in dict.fromkeys([*self.swept, *chosen]) if name in self.rows]
-        others = [
-            setting
-            for setting in dict.fromkeys([*self.entry["derive"], *self.results.study["settings"], "opt"])
-            if setting in self.rows and setting not in (*listed, *self.program_columns)
+        following = list(self.entry["derive"])
+        if self.has_named_points:
+            following += [*self.results.study["settings"], "opt"]
+        by_program = self.rows.groupby("program", observed=True)
+        return listed + [
+            name
+            for name in dict.fromkeys(following)
+            if name in self.rows
+            and name not in listed
+            and by_program[name].nunique(dropna=False).max() > 1
         ]
-        if self.swept:
-            others = [setting for setting in others if setting in self.entry["derive"]]
-        return listed + [s for s in others if self.rows[s].nunique(dropna=False) > 1]
 
     @property
     def has_named_points(self) -> bool:
@@ -80,10 +83,8 @@ class Experiment:
 
     @cached_property
     def metric(self) -> str:
-        """Speedup, unless there is no baseline or nothing to compare with it."""
-        speedups = self.ok["speedup"].dropna() if "speedup" in self.ok else pd.Series()
-        only_baseline = self.rows["point"].nunique() == 1 and (speedups == 1).all()
-        return "sim_IPC" if speedups.empty or only_baseline else "speedup"
+        """Speedup, unless the baseline failed or every run is its own baseline."""
+        return "sim_IPC" if (self.ok["speedup"].dropna() == 1).all() else "speedup"
 
     @property
     def objectives(self) -> list[Objective]:

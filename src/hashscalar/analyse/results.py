@@ -44,9 +44,11 @@ class Results:
 
     @property
     def simulator(self) -> str:
-        """The simulator's name and version."""
-        name, version = (self.study["simulator"][key] for key in ("name", "version"))
-        return f"{name} {version.removeprefix(name).strip()}".strip()
+        """The simulator's name. A real one's version is a whole banner, so it is left out."""
+        simulator = self.study["simulator"]
+        if not simulator["builtin"]:
+            return f"SimpleScalar’s {simulator['name']}"
+        return f"{simulator['name']} {simulator['version'].split()[-1]}"
 
     def has(self, experiment: str) -> bool:
         """False for an experiment that was left out, as some are on a real `sim-outorder`."""

@@ -234,7 +234,9 @@ def front(
     others = _thinned(machines[~machines["on_front"]], x, y)
     knee = machines[machines["knee"]]
     axes.plot(others[x], others[y], ".", color=GREY, markersize=3.5, label="other machines")
-    axes.plot(best[x], best[y], "o-", color=COLOURS[0], linewidth=0.7, label="front")
+    # A front of three objectives is no curve in two of them.
+    is_curve = best[y].is_monotonic_decreasing or best[y].is_monotonic_increasing
+    axes.plot(best[x], best[y], "o-" if is_curve else "o", color=COLOURS[0], lw=0.7, label="front")
     axes.plot(knee[x], knee[y], "*", color=COLOURS[1], mec=INK, mew=0.5, ms=12, label="knee")
     for index, (name, point) in enumerate((marks or {}).items()):
         axes.plot(*point, MARKERS[1 + index], color=COLOURS[2 + index], ms=6, label=name)

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -56,10 +57,14 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
-def plot_style() -> Any:
+@contextmanager
+def plot_style() -> Iterator[None]:
     """A context with the shared look, whatever the user's matplotlibrc says."""
     defaults = {k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"}
-    return matplotlib.rc_context(defaults | _SETTINGS)
+    with matplotlib.rc_context(defaults | _SETTINGS), warnings.catch_warnings():
+        # Text stays text in the SVG, so the viewer may have a glyph that the measuring font lacks.
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        yield
 
 
 def new_figure(height_inches: float) -> Figure:
@@ -92,8 +97,5 @@ def add_legend(
 def to_svg(figure: Figure) -> bytes:
     """The same bytes for the same figure."""
     buffer = io.BytesIO()
-    with warnings.catch_warnings():
-        # Text stays text in the SVG, so the viewer may have a glyph that the measuring font lacks.
-        warnings.filterwarnings("ignore", message="Glyph .* missing from")
-        figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
+    figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
     return buffer.getvalue()

@@ -46,4 +46,9 @@ def load_analysis(folder: Path) -> ModuleType | None:
         assert spec and spec.loader
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
+    if not hasattr(sys.modules[name], "analyse"):
+        raise UserError(
+            f"{source} is beside the report template but has no analyse(results, report). "
+            "Define that, or move the template to a folder of its own."
+        )
     return sys.modules[name]

@@ -72,6 +72,10 @@ def _setup(experiment: Experiment) -> str:
         sentences.append(f"Each point combines the best of {listing(entry['best_of'])}")
     if experiment.metric == "speedup" and not experiment.objectives:
         sentences.append(f"Speedups are against {entry['baseline_label']}")
+    if unmatched := int(experiment.ok["speedup"].isna().sum()):
+        sentences.append(
+            f"There is no speedup for {counted(unmatched, 'run')}: the baseline failed"
+        )
     return ". ".join(sentences) + "."
 
 

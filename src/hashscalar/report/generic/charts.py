@@ -1,5 +1,7 @@
 """The plot that suits an experiment's shape."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -53,20 +55,19 @@ def add_cpi_stack(section: Section) -> None:
 
 
 def _with_few_programs(experiment: Experiment, most: int) -> pd.DataFrame:
-    rows = experiment.ok[
-        list(dict.fromkeys(["program", "workload", "point", "varied", *experiment.swept, experiment.metric]))
-    ]
+    needed = {"program", "workload", "point", "varied", *experiment.swept, experiment.metric}
+    rows = experiment.ok[sorted(needed)]
     return rows if rows["program"].nunique() <= most else rows.assign(program=_ALL_PROGRAMS)
 
 
-def _chart(experiment: Experiment, frame: pd.DataFrame, **layout: object) -> Chart:
+def _chart(experiment: Experiment, frame: pd.DataFrame, **layout: Any) -> Chart:
     metric = experiment.metric
     return Chart(
         frame=frame,
         y=metric,
         ylabel=label(metric),
         reference=1 if metric == "speedup" else None,
-        **layout,  # type: ignore[arg-type]
+        **layout,
     )
 
 

@@ -60,7 +60,11 @@ def _add_ranking(section: Section, machines: pd.DataFrame) -> None:
         }
     )
     chart = plots.Chart(
-        frame=progress, x="tried", y="best", xlabel="Machines tried", ylabel=axis_label(objective.name)
+        frame=progress,
+        x="tried",
+        y="best",
+        xlabel="Machines tried",
+        ylabel=axis_label(objective.name),
     )
     section.figure("", chart.lines(), "The best found so far, as a geometric mean of the programs.")
     best = machines.sort_values(objective.name, ascending=not objective.maximise, kind="stable")
