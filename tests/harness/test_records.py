@@ -82,6 +82,12 @@ def test_a_changed_simulator_runs_everything_again(lab):
     assert lab.simulated == 1
 
 
+def test_a_simulator_rebuilt_in_mid_study_leaves_no_record(lab):
+    with pytest.raises(UserError, match="changed while the study was running"):
+        lab.run(SWEEP % "16", lab.stand_in('echo "# rebuilt" >> "$0"; exec "$engine" "$@"'))
+    assert not lab.records()
+
+
 def test_a_runaway_is_waited_for_once(lab):
     counting = lab.stand_in(f'echo >> "{lab.folder}/calls"; exec "$engine" "$@"')
     study = "workloads: {binary: guest, args: spin}\nlimits: {instructions: 10k}\n" + SWEEP

@@ -1,5 +1,6 @@
 """Caches in plain units, to and from sim-outorder's `name:sets:block:ways:policy`."""
 
+import re
 from collections.abc import Mapping
 
 from hashscalar.errors import UserError
@@ -63,6 +64,8 @@ def _reshape(
         return {}
     changed = {}
     old = parse_cache(options[option])
+    if options[option] != "none" and not (old and old.size):
+        return {}  # the engine will say what is wrong with it
     if old is None:
         old = parse_cache(defaults[option])
         assert old
@@ -117,10 +120,16 @@ def cache_value(setting: str, options: Mapping[str, str]) -> Value | None:
     return values[field]
 
 
-def describe_caches(options: Mapping[str, str]) -> str:
-    return "; ".join(
-        f"{level}.size {format_size(cache.size)}, {level}.block {cache.block}, "
-        f"{level}.assoc {cache.ways}"
-        for level in ("il1", "dl1", "l2")
-        if (cache := parse_cache(options[_OPTION[level]]))
-    )
+def in_plain_units(message: str, option: str, options: Mapping[str, str]) -> str:
+    """The engine's complaint about a cache option, for someone who wrote sizes."""
+    levels = {option: level for level, option in _OPTION.items()}
+    cache = parse_cache(options.get(option, ""))
+    if cache and "set count" in message and cache.sets & (cache.sets - 1):
+        smaller = cache.block * cache.ways << cache.sets.bit_length() - 1
+        return (
+            f"{levels[option]} would have {cache.sets} sets (size / block / assoc), which is not "
+            f"a power of two. Make {levels[option]}.size {format_size(smaller)} or "
+            f"{format_size(2 * smaller)}"
+        )
+    message = re.sub(r"the block of (-cache:\w+)", r"\1.block", message)
+    return re.sub(r"-cache:\w+", lambda found: levels.get(found[0], found[0]), message)

@@ -119,6 +119,7 @@ class Plan:
         self._check_sources(experiment)
         self.dropped[name] = Counter()
         points = self._points(experiment)
+        self._check_extension_settings(experiment, points)
         if reason := self._beyond_simulator(experiment, points):
             self.left_out[name] = reason
             return
@@ -190,6 +191,17 @@ class Plan:
                 f"`where` drops every point, so '{experiment.name}' is empty. Loosen it.",
             )
         return points
+
+    def _check_extension_settings(self, experiment: Experiment, points: list[Point]) -> None:
+        """A latency for an extension that no point has on would be ignored without a word."""
+        for (setting, _), where in experiment.places.items():
+            name = setting.split(".")[1] if setting.startswith("ext.") else None
+            if not name or experiment.best_of or setting not in experiment.setting_names():
+                continue
+            if not any(name in point.machine.extensions for point in points):
+                raise self._document.error(
+                    where, f"'{setting}' needs its extension. Add `extensions: [{name}]`."
+                )
 
     def _beyond_simulator(self, experiment: Experiment, points: list[Point]) -> str:
         """Why the user's simulator cannot run this experiment, if it cannot."""

@@ -116,10 +116,7 @@ class Resolver:
         if not culprits and refusal.option.startswith("-cache:"):
             culprits = tuple(name for name in settings if name in caches.SETTINGS)
             if culprits:
-                message = (
-                    f"{message.rstrip('.')}. In a study, sets = size / (block × assoc), and this "
-                    f"point has {caches.describe_caches(self._options(settings))}."
-                )
+                message = caches.in_plain_units(message, refusal.option, self._options(settings))
         elif not culprits and refusal.option.startswith("-ext"):
             culprits = ("extensions",)
         return Invalid(label, settings, message, culprits)
@@ -236,7 +233,7 @@ def refusal(document: Document, experiment: Experiment, invalid: Invalid) -> Use
     ]
     where = next(filter(None, found), (*experiment.place, "where"))
     point = "" if invalid.label == "base" else f", at {invalid.label}"
-    fix = " Change the value, or leave such points out with `where`." if any(found) else ""
-    return document.error(
-        where, f"in '{experiment.name}'{point}: {invalid.message.rstrip('.')}.{fix}"
-    )
+    is_swept = any(name in experiment.axes for name in culprits)
+    ending = "" if invalid.message.endswith((".", "?")) else "."
+    ending += " To leave such points out, use `where`." if is_swept else ""
+    return document.error(where, f"in '{experiment.name}'{point}: {invalid.message}{ending}")

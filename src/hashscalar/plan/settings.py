@@ -8,7 +8,7 @@ from hashscalar.build import normalise_opt
 from hashscalar.errors import UserError, suggest
 from hashscalar.plan import caches
 from hashscalar.plan.caches import Value
-from hashscalar.plan.machines import Checker
+from hashscalar.plan.machines import Checker, machine_presets
 from hashscalar.plan.simulators import Simulators
 from hashscalar.units import format_size, parse_count, parse_size
 
@@ -57,7 +57,10 @@ class Vocabulary:
                 self.foreign.add(spelt)
                 return spelt
         known = [*self.options, *sorted(caches.SETTINGS), *RUN_SETTINGS, "clock_ghz"]
-        raise UserError(f"unknown setting '{typed}'. {suggest(name, known)}")
+        hint = suggest(name, known)
+        if not hint.startswith("Did"):
+            hint = "Use a sim-outorder option, like ruu.size, or a cache field, like l1.size."
+        raise UserError(f"unknown setting '{typed}'. {hint}")
 
     def _is_known(self, name: str) -> bool:
         return any(
@@ -77,11 +80,12 @@ class Vocabulary:
         if name == "opt":
             return normalise_opt(text)
         if name == "machine":
+            text = text.lower() if text.lower() in machine_presets() else text
             self._checker.base(text)
             return text
         try:
             if name in self.costs:
-                return _real(text)
+                return _real(text, may_be_zero=name != "clock_ghz")
             if name in caches.SETTINGS:
                 return _cache_value(name.partition(".")[2], text)
             return self._option_value(name, text)
@@ -148,8 +152,9 @@ def _integer(text: str) -> int:
     return parse_size(text)
 
 
-def _real(text: str) -> float:
-    if not re.fullmatch(r"\d*\.?\d+(e[-+]?\d\d?)?", text, re.IGNORECASE):
+def _real(text: str, may_be_zero: bool) -> float:
+    is_number = re.fullmatch(r"\d*\.?\d+(e[-+]?\d\d?)?", text, re.IGNORECASE | re.ASCII)
+    if not is_number or not (may_be_zero or float(text)):
         raise UserError(f"'{text}' is not a positive number.")
     return float(text)
 

@@ -5,8 +5,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from hashscalar.errors import UserError
 from hashscalar.files import file_sha256, write_atomically
-from hashscalar.plan.runs import Guest, Options, run_key
+from hashscalar.plan.runs import Guest, Options, Simulator, run_key
 from hashscalar.simulate.adapters import simulate
 from hashscalar.simulate.process import Nursery
 from hashscalar.simulate.records import RecordStore
@@ -36,6 +37,7 @@ class Runner:
         self._records = RecordStore(store)
         self._nursery = nursery
         self._keys = RunKeys()
+        self._verified: set[tuple[str, int]] = set()
 
     def ensure(self, guest: Guest, options: Options) -> None:
         key = self._keys.key(guest, options)
@@ -45,9 +47,20 @@ class Runner:
         window = tuple(pair for pair in options if pair[0] in ("-fastfwd", "-max:inst", "-ext"))
         runaway_key = self._keys.key(guest, (("runaway", ""), *window))
         record = self._records.read(runaway_key) or simulate(self._nursery, guest, options)
+        if not guest.simulator.builtin:
+            self._require_unchanged(guest.simulator)
         if record.ending == "runaway":
             self._records.write(runaway_key, record)
         self._records.write(key, record)
+
+    def _require_unchanged(self, simulator: Simulator) -> None:
+        """Someone working on a patch may well rebuild it while a study is running."""
+        path = Path(simulator.path)
+        stamp = (simulator.path, path.stat().st_ctime_ns)
+        if stamp not in self._verified:
+            if file_sha256(path) != simulator.sha256:
+                raise UserError(f"{path} changed while the study was running. Run again.")
+            self._verified.add(stamp)
 
 
 def write_batch(path: Path, store: Path, runs: Sequence[tuple[Guest, Options]]) -> None:

@@ -183,6 +183,8 @@ class _Composer:
 
     def _fresh_node(self, event: Any, line: int, level: int) -> _Node:
         if isinstance(event, yaml.ScalarEvent):
+            if re.search("[\0\ud800-\udfff]", event.value):
+                raise self._error(line, "an escape here is not a character of text. Remove it.")
             resolve: Any = self._resolver.resolve
             tag = resolve(yaml.ScalarNode, event.value, event.implicit).rpartition(":")[2]
             return _Node(line, None if tag == "null" else event.value, tag)
@@ -201,7 +203,7 @@ class _Composer:
         merged: dict[str, _Node] = {}
         lines: dict[str, int] = {}
         for key, value in zip(children[::2], children[1::2], strict=True):
-            if not isinstance(key.value, str):
+            if not key.value or not isinstance(key.value, str):
                 raise self._error(key.line, "a key must be a name. Put it in quotes.")
             if key.tag == "merge":
                 for source in value.value if isinstance(value.value, list) else [value]:

@@ -32,6 +32,7 @@ from hashscalar.workflow.estimate import Backlog, adaptive_rows, adaptive_second
 from hashscalar.workflow.layout import Work
 
 MAX_BATCHES = 500
+_COLLECTED = ("runs.csv", "runs.parquet", "study.json")
 # Locally: long enough to hide a job's start-up, short enough that no core idles at the end.
 _LOCAL_BATCH_SECONDS = (0.2, 20)
 
@@ -124,7 +125,8 @@ def _prepare(plan: Plan, cores: int, batch_seconds: float | None) -> None:
 
 
 def _is_finished(plan: Plan, work: Work) -> bool:
-    if not (work.folder / "reported").exists():
+    outputs = [work.folder / "reported", *(work.results / name for name in _COLLECTED)]
+    if not all(path.exists() for path in outputs):
         return False
     if not any(experiment.is_adaptive for experiment in plan.experiments.values()):
         return True
