@@ -7,7 +7,7 @@ from hashscalar.plan.experiments import Experiment
 from hashscalar.plan.planner import Plan
 from hashscalar.plan.rows import Run
 from hashscalar.plan.settings import describe, show
-from hashscalar.units import format_duration
+from hashscalar.units import counted, format_duration
 from hashscalar.workflow.estimate import (
     adaptive_rows,
     adaptive_seconds,
@@ -43,12 +43,12 @@ def overview(plan: Plan, cores: int, all_points: bool) -> Iterator[str]:
     seconds = (backlog.seconds + adaptive_seconds(plan, backlog)) / cores
     yield ""
     yield (
-        f"{backlog.cached + len(pending):,} distinct runs, baselines included: "
+        f"{counted(backlog.cached + len(pending), 'distinct run')}, baselines included: "
         f"{backlog.cached:,} cached, {len(pending):,} to simulate."
         + (f" Up to {later:,} more depend on their results." if later else "")
     )
     if pending or later:
-        on = "1 core" if cores == 1 else f"{cores} cores"
+        on = counted(cores, "core")
         yield f"Estimated time: about {format_duration(seconds)} of simulation on {on}."
 
 
@@ -67,7 +67,7 @@ def _sweep(
     rows = plan.rows[experiment.name]
     points = list({row.point.label: row.point for row in rows}.values())
     cached = sum(row.run not in pending for row in rows)
-    yield f"  {len(points):,} points, {len(rows):,} rows, {cached:,} cached"
+    yield f"  {counted(len(points), 'point')}, {counted(len(rows), 'row')}, {cached:,} cached"
     for condition, count in plan.dropped[experiment.name].items():
         yield f"  {count:,} dropped by: {condition}"
     shown = points if all_points or len(points) <= _POINTS_SHOWN else points[: _POINTS_SHOWN - 2]

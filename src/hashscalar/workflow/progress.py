@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from hashscalar.units import format_duration
+from hashscalar.units import counted, format_duration
 from hashscalar.workflow.layout import Work
 
 _TERMINAL_SECONDS = 0.25
@@ -37,7 +37,7 @@ class Progress(threading.Thread):
             self._totals[work] = manifest["pending"] + manifest["adaptive_rows"]
             later = manifest["adaptive_rows"]
             chosen = f", then up to {later:,} chosen from the results" if later else ""
-            counts = f"{manifest['pending']:,} points to simulate{chosen}"
+            counts = f"{counted(manifest['pending'], 'point')} to simulate{chosen}"
             _say(f"{work.results.name}: {counts}; {manifest['cached']:,} cached.")
         total = sum(self._totals.values())
         first: tuple[float, int] | None = None
@@ -80,10 +80,8 @@ class Progress(threading.Thread):
 
 
 def _time_left(first: tuple[float, int] | None, now: float, done: int, total: int) -> str:
-    if first is None:
-        return "building and starting"
-    if done == first[1]:
-        return "estimating the time left"
+    if first is None or done == first[1]:
+        return "time left not known yet"
     rate = (done - first[1]) / (now - first[0])
     return f"about {format_duration((total - done) / rate)} left"
 
@@ -99,7 +97,8 @@ def _is_worth_showing(record: logging.LogRecord) -> bool:
         details = vars(record)
         logs = "".join(f" See {log}." for log in details.get("log") or ())
         reason = f" {details['rule_msg'].strip()}" if details.get("rule_msg") else ""
-        _say(f"A `{details.get('rule_name')}` job failed. Finished points are kept.{reason}{logs}")
+        rule = details.get("rule_name")
+        _say(f"A `{rule}` job stopped short. Finished points are kept.{reason}{logs}")
     return not message.startswith(_ROUTINE)
 
 
