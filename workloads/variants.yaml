@@ -188,9 +188,11 @@ whirlpool-ptlu:
   isa: alpha
   extensions: [ptlu]
   hash_source: ../hashsrc/variants/whirlpool_ptlu.c
+  flags: [-DWHOLE_WORDS]
 whirlpool-ptlu128:
   like: whirlpool
   title: Whirlpool with PTLU-128
   isa: alpha
   extensions: [ptlu128]
   hash_source: ../hashsrc/variants/whirlpool_ptlu128.c
+  flags: [-DWHOLE_WORDS]

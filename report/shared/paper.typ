@@ -2,6 +2,7 @@
 #import "data.typ": *
 #import "tables.typ": data-table
 #import "claims.typ": claim, prose, scorecard, tally
+#import "host.typ": host-timings
 #import "study.typ": notices, quirks, reproduce, simulator-name, unexplained
 
 // `numerals: "I"` keeps our table and figure numbers apart from those of a paper under discussion.
@@ -30,6 +31,7 @@
   show raw.where(block: true): set block(fill: tint, inset: 8pt, width: 100%, radius: 2pt)
   show bibliography: set text(9.5pt)
   show regex("-O[0-3s]\\b|(Tables?|Figure|Equation) [0-9]"): box
+  show regex("[0-9] [KM]B\\b"): it => it.text.replace(" ", "\u{a0}")
   show link: set text(fill: accent)
   show figure: set block(above: 1.4em, below: 1.4em)
   show figure.where(kind: table): set figure.caption(position: top)
@@ -50,6 +52,7 @@
   })
   notices()
   body
+  host-timings()
 }
 
 // The figure that the analysis called `name`.

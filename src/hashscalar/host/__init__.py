@@ -1,1 +1,1 @@
-"""The programs that hashscalar needs from the machine it runs on."""
+"""The machine that hashscalar runs on: the programs needed from it, and timing hashes on it."""

@@ -11,6 +11,7 @@ from hashscalar.report import generic
 from hashscalar.report.document import Report
 from hashscalar.report.explorer import explorer_page
 from hashscalar.report.formats import counted
+from hashscalar.report.host import add_host_timings
 from hashscalar.report.pdf import typeset
 from hashscalar.report.provenance import describe_study
 from hashscalar.report.style import plot_style
@@ -23,6 +24,7 @@ def write_report(folder: Path) -> None:
     results = Results.load(folder)
     with plot_style():
         report, set_aside = _analyse(results)
+    add_host_timings(folder, report)
     study = describe_study(results, report) | {"set_aside": set_aside}
     tables = generic.experiment_tables(results) | report.tables
     for name in (*tables, *report.figures):
@@ -50,6 +52,9 @@ def _analyse(results: Results) -> tuple[Report, str | None]:
             return report, None
         except MissingRuns as missing:
             reason = str(missing)
+        except KeyError as missing:
+            # As when a value has been cut from a sweep that the analysis indexes by its settings.
+            reason = f"the results have nothing for {missing}"
     # A paper's verdicts need every run. The generic report shows whatever there is.
     return _generic_report(results, find_template(None)), reason
 
