@@ -1,5 +1,7 @@
 //! Everything that holds values or addresses: the process, the caches and the predictor.
 
+use std::ops::Range;
+
 use super::cache::Hierarchy;
 use super::machine::Machine;
 use super::predictor::Predictor;
@@ -35,8 +37,8 @@ impl Hardware {
         }
     }
 
-    pub fn text_base(&self) -> u64 {
-        self.process.cpu.memory.region(Region::Text).start
+    pub fn text(&self) -> Range<u64> {
+        self.process.cpu.memory.region(Region::Text)
     }
 
     /// Why an instruction ended the run, if one did.

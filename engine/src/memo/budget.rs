@@ -40,6 +40,7 @@ pub struct Budget {
     /// Instructions decoded at the end of the last spell.
     decoded: usize,
     staked: bool,
+    has_compiled: bool,
 }
 
 fn plain_cost(advance: Position) -> i64 {
@@ -48,7 +49,13 @@ fn plain_cost(advance: Position) -> i64 {
 
 impl Budget {
     pub fn new(unlimited: bool) -> Self {
-        Self { balance: START_UP / SHARE, unlimited, decoded: 0, staked: false }
+        Self {
+            balance: START_UP / SHARE,
+            unlimited,
+            decoded: 0,
+            staked: false,
+            has_compiled: false,
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -89,8 +96,11 @@ impl Budget {
     /// Pays for compiling `steps`, if interpreting these instructions has cost as much as that.
     pub fn buy_compilation(&mut self, steps: usize, interpreted: u64) -> bool {
         let cost = PER_COMPILATION + steps as i64 * PER_COMPILED_STEP;
+        // The first compilation is made in the hope of as much work again, twice over.
+        let expected = if self.has_compiled { interpreted } else { 3 * interpreted };
         let bought = self.unlimited
-            || cost <= interpreted as i64 * (PER_REPLAYED_INSTRUCTION[0] - PER_NATIVE_INSTRUCTION);
+            || cost <= expected as i64 * (PER_REPLAYED_INSTRUCTION[0] - PER_NATIVE_INSTRUCTION);
+        self.has_compiled |= bought;
         self.balance -= if bought { cost } else { 0 };
         bought
     }

@@ -41,6 +41,13 @@ pub struct Fork {
     pub answer: u64,
 }
 
+/// A step that replay has carried out.
+pub struct Answered {
+    pub answer: u64,
+    /// Its address, if it is a fetch. Some of those are left out of recordings.
+    pub fetched: Option<u64>,
+}
+
 #[derive(Default)]
 pub struct Graph {
     pub steps: Vec<Step>,
@@ -109,16 +116,15 @@ impl Graph {
 
     /// Collects the answers on the way from the start of a segment through `fork`, the last one
     /// first, and returns the state in which the segment starts.
-    pub fn answers_up_to(&self, mut fork: Fork, answers: &mut Vec<u64>) -> StateId {
+    pub fn answers_up_to(&self, mut fork: Fork, answers: &mut Vec<Answered>) -> StateId {
         let mut run = &self.runs[self.run_with(fork.step) as usize];
         loop {
-            answers.push(fork.answer);
+            let steps = self.steps[run.steps.start as usize..=fork.step as usize].iter().rev();
+            let last = answers.len();
             answers.extend(
-                self.steps[run.steps.start as usize..fork.step as usize]
-                    .iter()
-                    .rev()
-                    .map(Step::answer),
+                steps.map(|step| Answered { answer: step.answer(), fetched: step.fetched() }),
             );
+            answers[last].answer = fork.answer;
             match run.fork {
                 Some(earlier) => (fork, run) = (earlier, &self.runs[run.parent as usize]),
                 None => return run.from,

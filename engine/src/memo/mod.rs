@@ -12,7 +12,7 @@ mod replay;
 mod step;
 
 use budget::Budget;
-use graph::{Graph, NONE, Run, StateId, StepId};
+use graph::{Answered, Graph, NONE, Run, StateId, StepId};
 use native::Compiler;
 use record::Recorder;
 use replay::{Place, replay, run_at};
@@ -73,7 +73,7 @@ struct Memo<'a> {
     /// How often the text had been written when the graph was begun.
     rewrites: u64,
     snapshot: Vec<u8>,
-    answered: Vec<u64>,
+    answered: Vec<Answered>,
 }
 
 impl Memo<'_> {

@@ -1,5 +1,8 @@
 //! Running the pipeline through one segment and noting what it asks.
 
+use std::ops::Range;
+
+use super::graph::Answered;
 use super::step::Step;
 use crate::core::hardware::Hardware;
 use crate::core::observer::Event;
@@ -11,7 +14,7 @@ use crate::isa::Op;
 
 /// Straight code is cut at instructions whose number is a multiple of this. Cutting at fixed places
 /// makes states recur; cutting often keeps the trees small.
-const CUT_SPACING: u64 = 16;
+const CUT_SPACING: u64 = 32;
 
 /// A segment also ends with the cycle in which it reaches one of these lengths.
 pub const LONG_IN_INSTRUCTIONS: u64 = 64;
@@ -21,10 +24,11 @@ const LONG_IN_CYCLES: u64 = 1 << 15;
 pub struct Recorder<'a> {
     hardware: &'a mut Hardware,
     /// Answers to requests that replay has already carried out, the next one last.
-    answered: &'a mut Vec<u64>,
+    answered: &'a mut Vec<Answered>,
     steps: &'a mut Vec<Step>,
     /// Added to a position, gives its distance from the start of the segment.
     rebase: Position,
+    text: Range<u64>,
     at_cut: bool,
     /// The segment cannot be kept: the text may have changed, or a step could not be packed.
     pub interrupted: bool,
@@ -33,11 +37,12 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(
         hardware: &'a mut Hardware,
-        answered: &'a mut Vec<u64>,
+        answered: &'a mut Vec<Answered>,
         steps: &'a mut Vec<Step>,
         start: Position,
     ) -> Self {
         Self {
+            text: hardware.text(),
             hardware,
             answered,
             steps,
@@ -75,8 +80,15 @@ impl World for Recorder<'_> {
                 return 0;
             }
         }
-        if let Some(answer) = self.answered.pop() {
-            return answer;
+        if let Request::Fetch { address, cache, tlb } = request
+ && self.hardware.caches.is_fetch_settled(address, cache, tlb, &self.text)
+ // It may have been recorded before it settled.
+ && !self.answered.last().is_some_and(|next| next.fetched == Some(address))
+        {
+            return self.hardware.caches.fetch_latency;
+        }
+        if let Some(step) = self.answered.pop() {
+            return step.answer;
         }
         let answer = self.hardware.ask(request, cycle);
         match Step::new(

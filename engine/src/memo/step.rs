@@ -186,6 +186,11 @@ impl Step {
         }
     }
 
+    #[inline(always)]
+    pub fn fetched(&self) -> Option<u64> {
+        (self.action == Action::Fetch).then_some(self.wide)
+    }
+
     /// Whether the pipeline's course depends on the answer.
     #[inline(always)]
     pub fn has_answer(&self) -> bool {

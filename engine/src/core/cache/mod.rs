@@ -8,7 +8,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use filter::{Filters, Probe, Use};
 use next_line::NextLine;
@@ -152,6 +152,19 @@ impl Hierarchy {
                 Some(_) => 0,
             }
         })
+    }
+
+    /// Whether fetch can leave out its accesses to `address` from now on.
+    #[inline]
+    pub fn is_fetch_settled(
+        &self,
+        address: u64,
+        cache: bool,
+        tlb: bool,
+        text: &Range<u64>,
+    ) -> bool {
+        let is_settled = |level: Level| self.caches[level].is_settled(address, text);
+        (!cache || is_settled(Level::Il1)) && (!tlb || is_settled(Level::Itlb))
     }
 
     #[inline(always)]

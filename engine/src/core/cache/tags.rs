@@ -1,5 +1,7 @@
 //! One cache or TLB: its blocks, when each is ready, and its bus.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::filter::{Filters, Probe, Use};
@@ -48,6 +50,7 @@ pub struct Cache {
     hit_effect: HitEffect,
     /// The number of ways, if they are few and the victim is just the one of lowest rank.
     pub shape: usize,
+    fills_empty_ways_first: bool,
     first_rank: Option<u64>,
     bus_free_at: u64,
     probe: Option<Probe>,
@@ -92,6 +95,7 @@ impl Cache {
             shape: Some(config.ways as usize)
                 .filter(|&ways| ways <= MOST_WAYS_SCANNED && policy.takes_lowest_rank())
                 .unwrap_or(ANY),
+            fills_empty_ways_first: policy.takes_lowest_rank(),
             first_rank: policy.first_rank(),
             policy,
             bus_free_at: 0,
@@ -256,6 +260,18 @@ impl Cache {
     fn reindex(&mut self, index: usize, old_block: u64, block: u64) {
         self.lines_by_block.remove(&old_block);
         self.lines_by_block.insert(block, index as u32);
+    }
+
+    /// Whether reading `address` will be a prompt hit of no consequence for ever, given that the cache
+    /// sees no address outside `range`: it is one now, and its set can never overflow.
+    #[inline]
+    pub fn is_settled(&self, address: u64, range: &Range<u64>) -> bool {
+        let (block, sets) = (self.block(address), self.set_mask + 1);
+        let (before, after) = (block - self.block(range.start), self.block(range.end - 1) - block);
+        let rivals = (before >> sets.trailing_zeros()) + (after >> sets.trailing_zeros());
+        rivals < self.ways as u64
+            && self.fills_empty_ways_first
+            && self.find::<ANY>(block).is_some_and(|line| self.lines[line].filtered)
     }
 
     pub fn empty_filter(&mut self, filters: &mut Filters) {

@@ -44,7 +44,7 @@ impl FrontEnd {
             last_address: NO_ADDRESS,
             spans,
             quiet_span: if compresses { 0 } else { spans[0].min(spans[1]) },
-            compressed_from: compresses.then(|| hardware.text_base()),
+            compressed_from: compresses.then(|| hardware.text().start),
         }
     }
 }
