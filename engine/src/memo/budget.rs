@@ -27,7 +27,7 @@ const START_UP: i64 = 500_000;
 
 /// The shortest spell of the plain loop, in instructions. A run begins with one, as cold misses
 /// are not worth recording.
-const SHORTEST_SPELL: u64 = 4_000;
+const SHORTEST_SPELL: u64 = 2_000;
 
 /// A program that stays in the code it has seen is likely to pay. Once, it is lent this much for
 /// each instruction of that code, if there is not too much of it.
@@ -64,7 +64,7 @@ impl Budget {
 
     /// How many instructions to leave to the plain loop, when `done` have been simulated.
     pub fn plain_spell(&self, done: u64) -> u64 {
-        if self.unlimited { 0 } else { (done / 32).clamp(SHORTEST_SPELL, 250 * SHORTEST_SPELL) }
+        if self.unlimited { 0 } else { (done / 32).clamp(SHORTEST_SPELL, 500 * SHORTEST_SPELL) }
     }
 
     /// `decoded` is the number of different instructions that the program has reached so far.

@@ -87,11 +87,13 @@ impl Filters {
     #[inline(always)]
     pub(super) fn hit(&mut self, probe: Probe, usage: Use, address: u64) -> bool {
         let block = address >> probe.block_bits;
-        let hit = self.words[probe.tags(usage) + entry(block)] == block;
-        if hit && probe.needs_stamps {
+        if self.words[probe.tags(usage) + entry(block)] != block {
+            return false;
+        }
+        if probe.needs_stamps {
             self.words[probe.stamps() + entry(block)] = self.tick();
         }
-        hit
+        true
     }
 
     /// The block that now has the entry which `block` would take.

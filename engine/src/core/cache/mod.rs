@@ -169,16 +169,21 @@ impl Hierarchy {
 
     #[inline(always)]
     pub fn fetch(&mut self, address: u64, cache: bool, tlb: bool, cycle: u64) -> u64 {
-        let mut latency = self.fetch_latency;
-        if let Some(port) = self.fetch_cache.filter(|_| cache)
-            && !self.filters.hit(port.probe, Use::Read, address)
-        {
-            latency = self.fetch_slowly(port.level, address, cycle);
+        if tlb {
+            return self.fetch_with_tlb(address, cache, cycle);
         }
-        if let Some(port) = self.fetch_tlb.filter(|_| tlb) {
-            latency = latency.max(self.translate(port, address, cycle));
+        match &self.fetch_cache {
+            Some(port) if cache && !self.filters.hit(port.probe, Use::Read, address) => {
+                self.fetch_slowly(port.level, address, cycle)
+            }
+            _ => self.fetch_latency,
         }
-        latency
+    }
+
+    #[inline(never)]
+    fn fetch_with_tlb(&mut self, address: u64, cache: bool, cycle: u64) -> u64 {
+        let latency = self.fetch(address, cache, false, cycle);
+        self.fetch_tlb.map_or(latency, |tlb| latency.max(self.translate(tlb, address, cycle)))
     }
 
     #[inline(always)]
