@@ -1,5 +1,6 @@
 """Block size (the paper's Figure 1), associativity (Table 2) and the L2 (Figure 2)."""
 
+import math
 from itertools import pairwise, product
 from typing import Any
 
@@ -203,7 +204,8 @@ def _judge_associativity(results: Results, report: Report) -> None:
     }
 
     def standing(excesses: list[float]) -> str:
-        return f"come within {percent(3)(max(excesses))} of" if max(excesses) else "reach"
+        bound = math.ceil(1e4 * max(excesses)) / 1e4
+        return f"come within {percent(2)(bound)} of" if bound else "reach"
 
     named = excess[LARGE, "1"] + excess[MEDIUM, "full"]
     report.claim(

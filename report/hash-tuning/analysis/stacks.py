@@ -7,9 +7,9 @@ import pandas as pd
 from hashscalar.analyse import Results
 from hashscalar.analyse.explanations import CAUSES, cpi_stack, is_explained
 from hashscalar.report import Column, Report, plots
-from hashscalar.report.formats import fixed, listing, size
+from hashscalar.report.formats import fixed, size
 
-from .terms import HASHES, RATIO, WHOLE_PERCENT, by_hash, kilobytes, triple
+from .terms import HASHES, RATIO, WHOLE_PERCENT, by_hash, hash_names, kilobytes, triple
 
 MACHINES = {
     "not-taken": "Predict not taken",
@@ -37,10 +37,10 @@ def analyse(results: Results, report: Report) -> None:
     def share(point: str, cause: str) -> str:
         return triple(by_hash(lambda h: shares[cause][point, h]), WHOLE_PERCENT)
 
-    def largest_loss(workload: str) -> str:
-        losses = shares.drop(columns="base").T["best-for-all", workload]
-        cause = CAUSES[str(losses.idxmax())]
-        return f"{cause} for {HASHES[workload]} ({WHOLE_PERCENT(losses.max())} of its cycles)"
+    losses = shares.drop(columns="base").xs("best-for-all").T
+    limited_by: dict[str, list[str]] = {}
+    for workload in HASHES:
+        limited_by.setdefault(CAUSES[str(losses[workload].idxmax())], []).append(workload)
 
     def headroom(workload: str) -> float:
         run = results.row("explained", point="best-for-all", workload=workload)
@@ -53,7 +53,8 @@ def analyse(results: Results, report: Report) -> None:
         "small_instruction_misses": share("small-caches", "instruction_misses"),
         "small_data_misses": share("small-caches", "data_misses"),
         "default_instruction_misses": share("default", "instruction_misses"),
-        "left": listing(largest_loss(workload) for workload in HASHES),
+        "left": ", and ".join(f"{cause} for {hash_names(of)}" for cause, of in limited_by.items()),
+        "left_share": triple(by_hash(lambda h: losses[h].max()), WHOLE_PERCENT),
         "headroom": triple(by_hash(headroom), RATIO),
     }
 

@@ -16,7 +16,8 @@
   - *Its Table 2.* With 16 KB of L1, instruction misses take #stacks.small_instruction_misses of the
     cycles and data misses #stacks.small_data_misses. @kinds sorts those misses by kind. On the
     default machine, instruction misses take #stacks.default_instruction_misses.
-  - *Its Tables 3 and 4.* On the tuned machine, the largest loss left is #stacks.left. A machine with no
+  - *Its Tables 3 and 4.* On the tuned machine, the largest loss left comes from #stacks.left:
+    #stacks.left_share of the cycles. A machine with no
     limits but the programs' own dependences would be #stacks.headroom times as fast.
 
   #data-table("miss-kinds", size: 8.5pt, caption: [

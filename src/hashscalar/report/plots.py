@@ -188,11 +188,11 @@ def stacks(
         handles = []
         for colour, part in zip((GREY, *COLOURS), parts, strict=False):
             widths = rows[part].to_numpy(float, na_value=0)
-            bars = axes.barh(places, widths, 0.7, left=left, color=colour, ec="white", lw=0.3)
+            bars = axes.barh(places, widths, 0.7, left=left, color=colour)
             handles.append(bars[0])
             left = left + widths
         for place, end in zip(places, left, strict=True):
-            axes.text(end, place, f" {total(end)}", va="center", fontsize=7)
+            axes.text(end, place, f"\N{NO-BREAK SPACE}{total(end)}", va="center", fontsize=7)
         axes.set_title("" if name is None else tick(name), y=1)
         axes.xaxis.set_major_locator(MaxNLocator(4))
         axes.grid(axis="x")
