@@ -21,7 +21,7 @@ scratch = Path(tempfile.mkdtemp(prefix="interruptions-"))
 campaign = Campaign(scratch, arguments.seed, arguments.input_bytes)
 verdicts = []
 for name, passed, detail in campaign.trials(arguments.stops, arguments.others):
-    print(f"{'ok' if passed else 'FAILED':7}{name:22}{detail}", flush=True)
+    print(f"{'ok' if passed else 'FAILED':7}{name:34}{detail}", flush=True)
     verdicts.append(passed)
 print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
 if not all(verdicts):

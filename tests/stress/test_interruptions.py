@@ -15,7 +15,7 @@ def campaign(tmp_path_factory):
 
 @pytest.mark.parametrize("how", ["kill -9", pytest.param("Ctrl-C", marks=pytest.mark.slow)])
 def test_a_study_stopped_while_simulating_keeps_its_finished_points(campaign, how):
-    assert not campaign.stop(how, while_simulating=True).startswith("0 of")
+    assert not campaign.stop(how, "simulating").startswith("0 of")
 
 
 @pytest.mark.slow

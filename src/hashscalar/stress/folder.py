@@ -68,6 +68,13 @@ class StudyFolder:
         found = self.path.glob("results/.store/records/*/*.json")
         return {path: path.stat().st_mtime_ns for path in found}
 
+    def await_records(self, process: "subprocess.Popen[bytes]", count: int) -> float:
+        """Wait until there are `count` records or the run has ended, and say how long that took."""
+        started = time.monotonic()
+        while process.poll() is None and len(self.records()) < count:
+            time.sleep(0.02)
+        return time.monotonic() - started
+
     def redone_since(self, before: Snapshot) -> set[Path]:
         now = self.records()
         return {path for path, written in before.items() if now.get(path) != written}

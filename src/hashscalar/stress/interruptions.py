@@ -1,5 +1,6 @@
 """Whatever stops a study, the same command must finish it, redo nothing and give the same bytes."""
 
+import json
 import os
 import random
 import shutil
@@ -26,6 +27,10 @@ experiments:
   tuned:
     best_of: [window]
 """
+_GRID_POINTS = 2 * 4 * 3
+
+# Stops are spread over the stages, because by the clock alone few would fall in the shortest.
+STAGES = ("starting", "simulating", "reporting")
 
 
 def _kill_one_job(folder: StudyFolder, leader: int, rng: random.Random) -> None:
@@ -67,9 +72,12 @@ class Campaign:
         self._study = STUDY % input_bytes
         self._trials = 0
         self._undisturbed = folder = self._fresh()
+        process = folder.start()
+        self._starting_seconds = folder.await_records(process, 1)
+        simulating = folder.await_records(process, _GRID_POINTS)
         started = time.monotonic()
-        folder.finish(folder.start())
-        self._seconds = time.monotonic() - started
+        folder.finish(process)
+        self._reporting_ratio = (time.monotonic() - started) / (self._starting_seconds + simulating)
         self._expected = folder.outputs()
         self._points = len(folder.records())
         require(self._points and "report.pdf" in self._expected, "no records or no report")
@@ -80,28 +88,35 @@ class Campaign:
 
     def _resume(self, folder: StudyFolder) -> str:
         folder.require_no_survivors()
-        before = folder.records()
+        # A simulator that was killed leaves a record saying so, which is not a finished point.
+        before = {
+            path: written
+            for path, written in folder.records().items()
+            if json.loads(path.read_bytes())["ending"] != "killed"
+        }
         folder.finish(folder.start())
         redone = folder.redone_since(before)
-        # A simulator that was killed leaves a record saying so, which must be replaced.
-        require(len(redone) <= 1, f"{len(redone)} finished points were simulated again")
+        require(not redone, f"{len(redone)} finished points were simulated again")
         folder.require_outputs(self._expected)
         return f"{len(before)} of {self._points} points kept"
 
-    def stop(self, how: str, while_simulating: bool = False) -> str:
+    def stop(self, how: str, stage: str) -> str:
         folder = self._fresh()
         process = folder.start()
-        if while_simulating:
-            wanted = self._rng.randint(1, self._points // 2)
-            while process.poll() is None and len(folder.records()) < wanted:
-                time.sleep(0.02)
+        if stage == "starting":
+            delay = self._rng.uniform(0, self._starting_seconds)
+        elif stage == "simulating":
+            folder.await_records(process, self._rng.randrange(1, self._points))
+            delay = self._rng.uniform(0, 0.02)
         else:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(self._rng.uniform(0, self._seconds))
+            # In proportion to this trial's own pace, since the machine may have got busier.
+            so_far = folder.await_records(process, self._points)
+            delay = self._rng.uniform(0, so_far * self._reporting_ratio)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(delay)
         if process.poll() is not None:
             folder.finish(process)
-            self._seconds *= 0.8
-            return self.stop(how, while_simulating)
+            return self.stop(how, stage)
         with suppress(ProcessLookupError, psutil.NoSuchProcess):
             STOPS[how](folder, process.pid, self._rng)
         process.wait()
@@ -140,7 +155,7 @@ class Campaign:
         processes = []
         for study in ("study.yaml", "other.yaml", "study.yaml"):
             processes.append(folder.start(study=study))
-            time.sleep(self._rng.uniform(0, self._seconds / 4))
+            time.sleep(self._rng.uniform(0, self._starting_seconds))
         for process in processes:
             folder.finish(process)
         folder.require_no_survivors()
@@ -157,8 +172,8 @@ class Campaign:
             share = 0.95 * (number + self._rng.random()) / others
             planned.append(("full disk", partial(self.fill_the_disk, share)))
         for number in range(stops):
-            how = list(STOPS)[number % len(STOPS)]
-            planned.append((how, partial(self.stop, how)))
+            how, stage = list(STOPS)[number % len(STOPS)], STAGES[number % len(STAGES)]
+            planned.append((f"{how}, {stage}", partial(self.stop, how, stage)))
         for name, trial in planned:
             try:
                 yield name, True, trial()

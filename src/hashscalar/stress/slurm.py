@@ -1,7 +1,6 @@
 """A study sent through Slurm must equal a local run, also when one of its jobs is cancelled."""
 
 import subprocess
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -49,8 +48,7 @@ def trials(scratch: Path, options: Sequence[str]) -> Iterator[str]:
 
     cancelled = StudyFolder(scratch / "cancelled", STUDY)
     process = cancelled.start(*_HURRIED, *options)
-    while process.poll() is None and len(cancelled.records()) < 2:
-        time.sleep(0.02)
+    cancelled.await_records(process, 2)
     before = cancelled.records()
     running = [job for job, state in _jobs(cancelled).items() if state == "RUNNING"]
     require(running, f"no job was running to be cancelled:\n{cancelled.said()[-3000:]}")
