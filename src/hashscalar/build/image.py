@@ -55,7 +55,8 @@ def read_image(contents: bytes) -> Image:
     data_end = data["sh_addr"] + data["sh_size"]
     symbols = {
         Symbol(symbol.name, symbol["st_value"], symbol["st_info"]["type"] == "STT_FUNC")
-        for symbol in elf.get_section_by_name(".symtab").iter_symbols()
+        for table in elf.iter_sections("SHT_SYMTAB")
+        for symbol in table.iter_symbols()
         if symbol["st_info"]["type"] in ("STT_FUNC", "STT_OBJECT") and symbol["st_value"]
     }
     return Image(
