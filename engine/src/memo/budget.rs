@@ -22,8 +22,8 @@ const PER_NATIVE_INSTRUCTION: i64 = 2;
 
 /// One part in this many of the plain loop's work may be risked.
 const SHARE: i64 = 16;
-/// The cost of starting a process, of which the same share may be risked.
-const START_UP: i64 = 500_000;
+/// The first recording also pays for code and memory that the process has not touched yet.
+const FIRST_RECORDING: i64 = 60_000;
 
 /// The shortest spell of the plain loop, in instructions. A run begins with one, as cold misses
 /// are not worth recording.
@@ -50,7 +50,7 @@ fn plain_cost(advance: Position) -> i64 {
 impl Budget {
     pub fn new(unlimited: bool) -> Self {
         Self {
-            balance: START_UP / SHARE,
+            balance: -FIRST_RECORDING,
             unlimited,
             decoded: 0,
             staked: false,
@@ -71,8 +71,8 @@ impl Budget {
     pub fn ran_plainly(&mut self, advance: Position, decoded: usize) {
         self.earn(plain_cost(advance) / SHARE);
         let novel = decoded - std::mem::replace(&mut self.decoded, decoded);
-        if !self.staked && novel * 64 <= decoded && decoded <= LARGEST_STAKED_CODE {
-            self.earn(STAKE * decoded as i64);
+        if !self.staked && novel == 0 && decoded <= LARGEST_STAKED_CODE {
+            self.earn(FIRST_RECORDING + STAKE * decoded as i64);
             self.staked = true;
         }
     }
