@@ -8,7 +8,7 @@ use crate::core::observer::{Observed, Observer};
 use crate::core::pipeline::{Halt, Pipeline};
 use crate::core::statistics::{Counter, Statistics};
 use crate::guest::{Ending, Process, RunError};
-use crate::memo;
+use crate::memo::{self, Skipper, Subject};
 
 /// The fastest way of running that is allowed. All give the same statistics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,14 +63,14 @@ pub struct Outcome {
 
 pub fn simulate(
     machine: &Machine,
-    mut process: Process,
+    process: Process,
     settings: &Settings,
     observers: &mut [&mut dyn Observer],
 ) -> Outcome {
-    let skipped = process.fast_forward(settings.skip);
     let checkpointed = process.checkpointed;
     let limit = settings.limit.map_or(u64::MAX, |limit| limit.saturating_sub(checkpointed));
     let mut hardware = Hardware::new(machine, process, !observers.is_empty());
+    let skipped = fast_forward(&mut hardware, settings);
     let mut pipeline = Pipeline::new(machine, &hardware);
     let mut tiers = TierReport::default();
     let ending = skipped.err().unwrap_or_else(|| {
@@ -84,9 +84,7 @@ pub fn simulate(
         match result {
             Ok(()) => Ending::Limit,
             Err(Halt::LeftText { pc }) => Ending::Error(RunError::LeftText { pc }),
-            Err(Halt::Ended) => {
-                hardware.take_ending().expect("the instruction that ended the run gave a reason")
-            }
+            Err(Halt::Ended) => hardware.take_ending(),
         }
     });
     tiers.plain =
@@ -94,4 +92,24 @@ pub fn simulate(
     let mut statistics = hardware.statistics(pipeline.counters);
     statistics.pipeline[Counter::Instructions] += checkpointed;
     Outcome { ending, statistics, tiers, memory_bytes: hardware.process.cpu.memory.charged() }
+}
+
+fn fast_forward(hardware: &mut Hardware, settings: &Settings) -> Result<(), Ending> {
+    if settings.skip > 0 && settings.tier == Tier::Native {
+        let mut skipper = Skipper::new(hardware.process.pc, hardware.process.cpu.inst_size);
+        if memo::run_until(
+            settings.skip,
+            &mut skipper,
+            hardware,
+            settings,
+            &mut TierReport::default(),
+        ) == Err(Halt::Ended)
+        {
+            return Err(hardware.take_ending());
+        }
+        (hardware.process.pc, hardware.process.skipped) =
+            (skipper.pc, skipper.position().instructions);
+    }
+    // Whatever is left, which includes code outside the text.
+    hardware.process.fast_forward(settings.skip - hardware.process.skipped)
 }

@@ -41,9 +41,9 @@ impl Hardware {
         self.process.cpu.memory.region(Region::Text)
     }
 
-    /// Why an instruction ended the run, if one did.
-    pub fn take_ending(&mut self) -> Option<Ending> {
-        self.interrupt.take().and_then(Result::err)
+    /// Why the run ended, after [`World::resume`] has said that it did.
+    pub fn take_ending(&mut self) -> Ending {
+        self.interrupt.take().and_then(Result::err).expect("an instruction has ended the run")
     }
 
     pub fn statistics(&self, pipeline: Counters) -> Statistics {
@@ -68,9 +68,12 @@ impl Hardware {
     #[inline(never)]
     fn execute_other(&mut self, id: InstId, slot: u32) -> u64 {
         let inst = &self.process.code[id];
-        if let Some(answer) = self.access(id, inst.op, inst.operands(), slot) {
-            return answer;
-        }
+        self.access(id, inst.op, inst.operands(), slot).unwrap_or_else(|| self.control(id, slot))
+    }
+
+    /// Answers [`Request::Execute`] for a branch, a jump or an [`Op::Call`].
+    #[inline(always)]
+    pub(crate) fn control(&mut self, id: InstId, slot: u32) -> u64 {
         let Process { cpu, code, .. } = &mut self.process;
         let fall_through = code[id].pc.wrapping_add(cpu.inst_size);
         let result = control(cpu, &code[id]).map(|next_pc| next_pc.wrapping_sub(fall_through));

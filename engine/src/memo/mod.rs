@@ -10,16 +10,18 @@ mod native;
 mod record;
 mod replay;
 mod step;
+mod subject;
 
 use budget::Budget;
 use graph::{Answered, Graph, NONE, Run, StateId, StepId};
 use native::Compiler;
 use record::Recorder;
 use replay::{Place, replay, run_at};
+pub use subject::{Skipper, Subject};
 
 use crate::core::hardware::Hardware;
 use crate::core::machine::Machine;
-use crate::core::pipeline::{Halt, Pipeline};
+use crate::core::pipeline::Halt;
 use crate::core::request::{Position, World};
 use crate::run::{Settings, Tier, TierReport};
 
@@ -37,17 +39,21 @@ pub fn suits(machine: &Machine) -> bool {
     machine.ruu_size <= LARGEST_RUU && machine.ifq_size <= LARGEST_IFQ
 }
 
-/// Has the effect of [`Pipeline::run_until`].
+/// Has the effect of [`Subject::run_until`].
 pub fn run_until(
     instructions: u64,
-    pipeline: &mut Pipeline,
+    subject: &mut impl Subject,
     hardware: &mut Hardware,
     settings: &Settings,
     report: &mut TierReport,
 ) -> Result<(), Halt> {
     let mut memo = Memo {
-        compiler: Compiler::new(&pipeline.machine, settings.tier == Tier::Native, settings.eager),
-        pipeline,
+        compiler: Compiler::new(
+            subject.live_slots(),
+            settings.tier == Tier::Native,
+            settings.eager,
+        ),
+        subject,
         hardware,
         report,
         graph: Graph::default(),
@@ -62,8 +68,8 @@ pub fn run_until(
     result
 }
 
-struct Memo<'a> {
-    pipeline: &'a mut Pipeline,
+struct Memo<'a, S> {
+    subject: &'a mut S,
     hardware: &'a mut Hardware,
     report: &'a mut TierReport,
     graph: Graph,
@@ -76,40 +82,40 @@ struct Memo<'a> {
     answered: Vec<Answered>,
 }
 
-impl Memo<'_> {
+impl<S: Subject> Memo<'_, S> {
     fn run_until(&mut self, limit: u64) -> Result<(), Halt> {
         // The limit is tested after every cycle, so no segment may come near it.
         let horizon = limit.saturating_sub(LONGEST_SEGMENT);
         loop {
-            let start = self.pipeline.position();
+            let start = self.subject.position();
             let spell_end = start.instructions + self.budget.plain_spell(start.instructions);
             if spell_end >= horizon {
-                return self.pipeline.run_until(limit, self.hardware);
+                return self.subject.run_until(limit, self.hardware);
             }
-            self.pipeline.run_until(spell_end, self.hardware)?;
+            self.subject.run_until(spell_end, self.hardware)?;
             self.budget.ran_plainly(self.since(start), self.hardware.code().decoded());
             if !self.budget.is_spent() {
                 self.memoise_until(horizon)?;
             }
-            if self.pipeline.position().instructions >= limit {
+            if self.subject.position().instructions >= limit {
                 return Ok(());
             }
         }
     }
 
-    /// Records and replays while that pays, and leaves the pipeline up to date.
+    /// Records and replays while that pays, and leaves the subject up to date.
     fn memoise_until(&mut self, horizon: u64) -> Result<(), Halt> {
         let mut state = self.current_state();
-        while !self.budget.is_spent() && self.pipeline.position().instructions < horizon {
+        while !self.budget.is_spent() && self.subject.position().instructions < horizon {
             let mut place = Place::State(state);
             if run_at(&self.graph, place).is_some() {
-                let mut start = self.pipeline.position();
+                let mut start = self.subject.position();
                 place = self.replay_until(horizon, place, &mut start);
                 state = match place {
                     Place::State(state) => state,
                     Place::Fork(fork) => self.graph.answers_up_to(fork, &mut self.answered),
                 };
-                self.pipeline.restore(self.hardware.code(), self.graph.snapshot(state), start);
+                self.subject.restore(self.hardware.code(), self.graph.snapshot(state), start);
                 if start.instructions >= horizon {
                     break;
                 }
@@ -152,19 +158,19 @@ impl Memo<'_> {
         place
     }
 
-    /// Runs the pipeline through the segment that starts in `from`, recording from `place` on.
+    /// Runs the subject through the segment that starts in `from`, recording from `place` on.
     fn record(&mut self, from: StateId, place: Place) -> Result<StateId, Halt> {
-        let (start, before) = (self.pipeline.position(), self.pipeline.counters);
+        let (start, before) = (self.subject.position(), *self.subject.counters());
         let (first_step, repeated) = (self.graph.steps.len(), self.answered.len());
         let mut recorder =
             Recorder::new(self.hardware, &mut self.answered, &mut self.graph.steps, start);
-        let advance = recorder.run_segment(self.pipeline)?;
+        let advance = recorder.run_segment(self.subject)?;
         let interrupted = recorder.interrupted;
         self.budget.recorded(advance, self.graph.steps.len() - first_step, repeated);
         self.report.recorded += advance.instructions;
 
         let increments =
-            std::array::from_fn(|index| self.pipeline.counters.0[index] - before.0[index]);
+            std::array::from_fn(|index| self.subject.counters().0[index] - before.0[index]);
         let too_large = self.graph.bytes() + self.compiler.bytes() > self.cap;
         if interrupted
             || too_large
@@ -189,7 +195,7 @@ impl Memo<'_> {
         if std::mem::replace(&mut self.rewrites, rewrites) != rewrites {
             self.settle();
         }
-        self.pipeline.save(&mut self.snapshot);
+        self.subject.save(&mut self.snapshot);
         self.graph.state_of(&self.snapshot)
     }
 
@@ -198,11 +204,11 @@ impl Memo<'_> {
         let bytes = self.graph.bytes() + self.compiler.bytes();
         self.report.peak_bytes = self.report.peak_bytes.max(bytes as u64);
         self.report.states += self.graph.roots.len() as u64;
-        std::mem::take(&mut self.graph).add_replayed(&mut self.pipeline.counters);
+        std::mem::take(&mut self.graph).add_replayed(self.subject.counters());
         self.compiler.forget();
     }
 
     fn since(&self, start: Position) -> Position {
-        self.pipeline.position().plus(start.negated())
+        self.subject.position().plus(start.negated())
     }
 }

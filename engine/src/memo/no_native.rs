@@ -4,13 +4,13 @@ use super::budget::Budget;
 use super::graph::{Graph, StateId};
 use super::replay::Place;
 use crate::core::hardware::Hardware;
-use crate::core::machine::Machine;
+
 use crate::core::request::Position;
 
 pub struct Compiler;
 
 impl Compiler {
-    pub fn new(_: &Machine, _enabled: bool, _eager: bool) -> Self {
+    pub fn new(_live_slots: u32, _enabled: bool, _eager: bool) -> Self {
         Self
     }
 

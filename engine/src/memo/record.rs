@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::graph::Answered;
 use super::step::Step;
+use super::subject::Subject;
 use crate::core::hardware::Hardware;
-use crate::core::observer::Event;
-use crate::core::pipeline::{Halt, Pipeline};
+use crate::core::pipeline::Halt;
 use crate::core::request::{Position, Request, World};
-use crate::core::statistics::Counter;
+
 use crate::guest::{Code, Decoded};
 use crate::isa::Op;
 
@@ -29,6 +29,8 @@ pub struct Recorder<'a> {
     /// Added to a position, gives its distance from the start of the segment.
     rebase: Position,
     text: Range<u64>,
+    /// Instructions on either path.
+    executed: u64,
     at_cut: bool,
     /// The segment cannot be kept: the text may have changed, or a step could not be packed.
     pub interrupted: bool,
@@ -47,6 +49,7 @@ impl<'a> Recorder<'a> {
             answered,
             steps,
             rebase: start.negated(),
+            executed: 0,
             at_cut: false,
             interrupted: false,
         }
@@ -54,26 +57,23 @@ impl<'a> Recorder<'a> {
 
     /// Returns how far the segment went.
     #[inline(never)]
-    pub fn run_segment(&mut self, pipeline: &mut Pipeline) -> Result<Position, Halt> {
-        let dispatched_before = pipeline.counters[Counter::TotalInstructions];
+    pub fn run_segment(&mut self, subject: &mut impl Subject) -> Result<Position, Halt> {
         loop {
-            pipeline.cycle(self)?;
-            let advance = pipeline.position().plus(self.rebase);
+            subject.cycle(self)?;
+            let advance = subject.position().plus(self.rebase);
             if self.at_cut
                 || advance.instructions >= LONG_IN_INSTRUCTIONS
                 || advance.cycle >= LONG_IN_CYCLES
-                || pipeline.counters[Counter::TotalInstructions] - dispatched_before
-                    >= LONG_IN_ALL_INSTRUCTIONS
+                || self.executed >= LONG_IN_ALL_INSTRUCTIONS
             {
                 return Ok(advance);
             }
         }
     }
-}
 
-impl World for Recorder<'_> {
+    /// Answers a request, and records it unless it was answered before or can have no effect.
     #[inline(always)]
-    fn ask(&mut self, request: Request, cycle: u64) -> u64 {
+    fn answer(&mut self, request: Request, cycle: u64) -> u64 {
         if let Request::Execute { inst, matters, .. } = request {
             let inst = &self.code()[inst];
             if matches!((inst.op, matters), (Op::Nop | Op::Unknown, _) | (Op::BranchIf(_), false)) {
@@ -102,6 +102,22 @@ impl World for Recorder<'_> {
         }
         answer
     }
+}
+
+impl World for Recorder<'_> {
+    #[inline(always)]
+    fn ask(&mut self, request: Request, cycle: u64) -> u64 {
+        let answer = self.answer(request, cycle);
+        if let Request::Execute { inst, wrong_path, .. } = request {
+            let (inst, spacing) =
+                (&self.code()[inst], CUT_SPACING * self.hardware.process.cpu.inst_size);
+            let is_indirect = inst.timing.kind.is_control() && !inst.timing.kind.is_direct();
+            self.at_cut |=
+                !wrong_path && (inst.pc & (spacing - 1) == 0 || (answer as i64) < 0 || is_indirect);
+            self.executed += 1;
+        }
+        answer
+    }
 
     #[inline(always)]
     fn inst_at(&mut self, pc: u64) -> Decoded {
@@ -116,17 +132,5 @@ impl World for Recorder<'_> {
     fn resume(&mut self) -> Option<u64> {
         self.interrupted = true;
         self.hardware.resume()
-    }
-
-    #[inline(always)]
-    fn observe(&mut self, event: Event, pipeline: &Pipeline) {
-        if let Event::Dispatched { pc, inst, next_pc, .. } = event
-            && pipeline.mispredicted.is_none()
-        {
-            let kind = self.code()[inst].timing.kind;
-            let spacing = CUT_SPACING * self.hardware.process.cpu.inst_size;
-            self.at_cut |=
-                pc & (spacing - 1) == 0 || next_pc <= pc || kind.is_control() && !kind.is_direct();
-        }
     }
 }

@@ -36,6 +36,7 @@ macro_rules! actions {
             match op {
                 $($($computed)* => Action::$computation,)*
                 $($($accessed)* if !wrong_path => Action::$access,)*
+                Op::Call => Action::Call,
                 _ => Action::Execute,
             }
         }
@@ -65,7 +66,7 @@ macro_rules! actions {
 }
 
 actions! {
-    requests { Fetch Predict Execute Syscall Mispredict Recover SameAddress IsNull Load Store Update }
+    requests { Fetch Predict Execute Call Syscall Mispredict Recover SameAddress IsNull Load Store Update }
     computations {
         Add = [Op::Add { scale: 0, form: Form::Full }]
         AddSigned = [Op::Add { scale: 0, form: Form::SignExtended32 }]
@@ -117,8 +118,8 @@ impl Step {
             Request::Predict { inst, branch } => (Action::Predict, [0; 3], branch, answer, inst.0),
             Request::Execute { inst, slot, wrong_path, matters } => {
                 match action_for(code[inst].op, wrong_path) {
-                    Action::Execute => {
-                        (Action::Execute, flags(wrong_path, matters), slot, answer, inst.0)
+                    action @ (Action::Execute | Action::Call) => {
+                        (action, flags(wrong_path, matters), slot, answer, inst.0)
                     }
                     action => {
                         let Operands { dst, a, b, imm } = code[inst].operands();
@@ -154,7 +155,7 @@ impl Step {
         match self.action {
             Action::Fetch => Request::Fetch { address: self.wide, cache: first, tlb: second },
             Action::Predict => Request::Predict { inst, branch: number },
-            Action::Execute => {
+            Action::Execute | Action::Call => {
                 Request::Execute { inst, slot: number, wrong_path: first, matters: second }
             }
             Action::Syscall => Request::Syscall { inst, count: number.into() },
@@ -181,7 +182,7 @@ impl Step {
         use Action::*;
         match self.action {
             Fetch => self.narrow.into(),
-            Predict | Execute | Syscall | SameAddress | IsNull | Load => self.wide,
+            Predict | Execute | Call | Syscall | SameAddress | IsNull | Load => self.wide,
             _ => 0,
         }
     }
@@ -208,7 +209,12 @@ impl Step {
     /// Puts the request to the hardware, in the segment that began at `start`.
     #[inline(always)]
     pub fn ask(&self, start: &Position, hardware: &mut Hardware) -> u64 {
-        hardware.ask(self.request().shifted(*start), start.cycle + u64::from(self.cycle))
+        match self.request().shifted(*start) {
+            Request::Execute { inst, slot, .. } if self.action == Action::Call => {
+                hardware.control(inst, slot)
+            }
+            request => hardware.ask(request, start.cycle + u64::from(self.cycle)),
+        }
     }
 
     #[inline(always)]

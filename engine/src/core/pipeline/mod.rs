@@ -100,17 +100,6 @@ impl Pipeline {
         }
     }
 
-    /// Runs whole cycles until this many correct-path instructions have been dispatched.
-    #[inline(never)]
-    pub fn run_until(&mut self, instructions: u64, world: &mut impl World) -> Result<(), Halt> {
-        loop {
-            self.cycle(world)?;
-            if self.counters[Counter::Instructions] >= instructions {
-                return Ok(());
-            }
-        }
-    }
-
     /// Stages run from the back to the front, so an instruction moves one stage a cycle.
     #[inline(always)]
     pub fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt> {

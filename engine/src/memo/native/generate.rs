@@ -141,10 +141,12 @@ impl Generator<'_> {
         let run = &self.graph.runs[id as usize];
         let advance = run.advance;
         asm!(self.asm
-            ; mov rax, [BYTE rsp + field!(uses)]
-            ; inc QWORD [rax + id as i32 * 8]
-            ; add QWORD [BYTE rsp + field!(cycle)], advance.cycle as i32
+        ; mov rax, [BYTE rsp + field!(uses)]
+        ; inc QWORD [rax + id as i32 * 8]
         );
+        if advance.cycle != 0 {
+            asm!(self.asm; add QWORD [BYTE rsp + field!(cycle)], advance.cycle as i32);
+        }
         if advance.slot != 0 {
             asm!(self.asm; add r13, advance.slot as i32 * 8);
         }

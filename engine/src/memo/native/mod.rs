@@ -19,7 +19,7 @@ use super::budget::Budget;
 use super::graph::{Graph, StateId};
 use super::replay::Place;
 use crate::core::hardware::Hardware;
-use crate::core::machine::Machine;
+
 use crate::core::request::Position;
 
 /// Interpreted instructions before the first look at what is hot.
@@ -41,8 +41,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn new(machine: &Machine, enabled: bool, eager: bool) -> Self {
-        let live_slots = machine.lsq_size.min(machine.ruu_size);
+    pub fn new(live_slots: u32, enabled: bool, eager: bool) -> Self {
         Self {
             enabled,
             eager,

@@ -69,7 +69,8 @@ impl Frame {
 pub type CallOut = extern "sysv64" fn(&Frame) -> u64;
 
 /// Actions with a call-out of their own, which saves a jump that the host predicts badly.
-const FREQUENT: [Action; 7] = [
+const FREQUENT: [Action; 8] = [
+    Action::Call,
     Action::Fetch,
     Action::Predict,
     Action::Update,
@@ -89,6 +90,7 @@ pub const CALL_OUTS: [CallOut; FREQUENT.len() + 1] = [
     call_out::<5>,
     call_out::<6>,
     call_out::<7>,
+    call_out::<8>,
 ];
 
 pub fn call_out_for(action: Action) -> usize {

@@ -1,0 +1,117 @@
+//! What can be memoised: anything whose course depends only on its state and the answers it gets.
+
+use crate::core::pipeline::{Halt, Pipeline};
+use crate::core::request::{INTERRUPT, Position, Request, World};
+use crate::core::statistics::{Counter, Counters};
+use crate::guest::{Code, InstId};
+use crate::isa::{Kind, Op};
+
+/// See [`Pipeline`] for what the methods mean.
+pub trait Subject {
+    fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt>;
+    fn position(&self) -> Position;
+    fn counters(&mut self) -> &mut Counters;
+    fn save(&self, bytes: &mut Vec<u8>);
+    fn restore(&mut self, code: &Code, bytes: &[u8], at: Position);
+
+    /// The most loads and stores whose addresses it may still ask about.
+    fn live_slots(&self) -> u32;
+
+    /// Runs whole cycles, at least one, until it has executed this many correct-path instructions.
+    #[inline(never)]
+    fn run_until(&mut self, instructions: u64, world: &mut impl World) -> Result<(), Halt> {
+        loop {
+            self.cycle(world)?;
+            if self.counters()[Counter::Instructions] >= instructions {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Subject for Pipeline {
+    #[inline(always)]
+    fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt> {
+        Pipeline::cycle(self, world)
+    }
+
+    fn position(&self) -> Position {
+        Pipeline::position(self)
+    }
+
+    #[inline(always)]
+    fn counters(&mut self) -> &mut Counters {
+        &mut self.counters
+    }
+
+    fn save(&self, bytes: &mut Vec<u8>) {
+        Pipeline::save(self, bytes);
+    }
+
+    fn restore(&mut self, code: &Code, bytes: &[u8], at: Position) {
+        Pipeline::restore(self, code, bytes, at);
+    }
+
+    fn live_slots(&self) -> u32 {
+        self.machine.lsq_size.min(self.machine.ruu_size)
+    }
+}
+
+/// Fast-forwards: executes one instruction a cycle, and has no state but its PC.
+pub struct Skipper {
+    pub pc: u64,
+    inst_size: u64,
+    counters: Counters,
+}
+
+impl Skipper {
+    pub fn new(pc: u64, inst_size: u64) -> Self {
+        Self { pc, inst_size, counters: Counters::default() }
+    }
+}
+
+impl Subject for Skipper {
+    /// Halts with [`Halt::LeftText`] before anything that is not an instruction of the text.
+    #[inline(always)]
+    fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt> {
+        let decoded = world.inst_at(self.pc);
+        let (inst, op) = (decoded.id, world.code()[decoded.id].op);
+        if inst == InstId::FILLER || op == Op::Unknown {
+            return Err(Halt::LeftText { pc: self.pc });
+        }
+        self.counters[Counter::Instructions] += 1;
+        let mut distance = if decoded.kind == Kind::Trap && op == Op::Syscall {
+            world.ask(Request::Syscall { inst, count: self.counters[Counter::Instructions] }, 0)
+        } else {
+            world.ask(Request::Execute { inst, slot: 0, wrong_path: false, matters: true }, 0)
+        };
+        if distance == INTERRUPT {
+            distance = world.resume().ok_or(Halt::Ended)?;
+        }
+        self.pc = self.pc.wrapping_add(self.inst_size).wrapping_add(distance);
+        Ok(())
+    }
+
+    fn position(&self) -> Position {
+        Position { instructions: self.counters[Counter::Instructions], ..Position::default() }
+    }
+
+    #[inline(always)]
+    fn counters(&mut self) -> &mut Counters {
+        &mut self.counters
+    }
+
+    fn save(&self, bytes: &mut Vec<u8>) {
+        bytes.clear();
+        bytes.extend(self.pc.to_le_bytes());
+    }
+
+    fn restore(&mut self, _code: &Code, bytes: &[u8], at: Position) {
+        self.pc = u64::from_le_bytes(bytes.try_into().expect("a saved PC"));
+        self.counters[Counter::Instructions] = at.instructions;
+    }
+
+    fn live_slots(&self) -> u32 {
+        0
+    }
+}
