@@ -1,5 +1,6 @@
 //! The meaning of the common operations.
 
+use super::host_float::double;
 use super::{Inst, Op, Reg, byte_mask};
 use crate::guest::{Cpu, Fault, Registers};
 
@@ -64,6 +65,10 @@ pub fn compute(regs: &mut Registers, op: Op, Operands { dst, a, b, imm }: Operan
         Op::ExtractHigh(bytes) => (x << ((64 - byte_shift()) % 64)) & byte_mask(bytes),
         Op::InsertLow(bytes) => (x & byte_mask(bytes)) << byte_shift(),
         Op::MaskLow(bytes) => x & !(byte_mask(bytes) << byte_shift()),
+        Op::AddDouble => double(x, y, |x, y| x + y),
+        Op::SubDouble => double(x, y, |x, y| x - y),
+        Op::MulDouble => double(x, y, |x, y| x * y),
+        Op::DivDouble => double(x, y, |x, y| x / y),
         Op::MoveIf(test) => [regs[dst], y][usize::from(test.passes(x))],
 
         _ => return false,

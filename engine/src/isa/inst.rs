@@ -95,6 +95,11 @@ pub enum Op {
     InsertLow(u8),
     /// `x & !(mask << 8 * (y % 8))`.
     MaskLow(u8),
+    /// IEEE double precision on bit patterns, with the NaNs of an x86-64 host.
+    AddDouble,
+    SubDouble,
+    MulDouble,
+    DivDouble,
     /// `y` if `x` passes the test; otherwise `dst` keeps its value.
     MoveIf(Test),
 

@@ -93,6 +93,9 @@ actions! {
         LessUnsigned = [Op::LessUnsigned]
         Less32 = [Op::Less32]
         ExtractByte = [Op::ExtractLow(1)]
+        AddDouble = [Op::AddDouble]
+        SubDouble = [Op::SubDouble]
+        MulDouble = [Op::MulDouble]
     }
     accesses {
         Load1 = [Op::Load { size: 1 }]

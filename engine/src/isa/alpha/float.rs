@@ -1,7 +1,5 @@
 //! Alpha's floating point as SimpleScalar runs it: all in double precision, with no qualifiers.
 
-use std::ops::{Add, Div, Mul, Sub};
-
 use super::format::*;
 use crate::guest::{Cpu, Fault};
 use crate::isa::host_float::{double, narrow, truncate, widen};
@@ -18,10 +16,10 @@ pub const ROOT: Class = Class(Kind::Plain, Unit::FP_SQRT);
 const SIGN: u64 = 1 << 63;
 const SIGN_AND_EXPONENT: u64 = 0xFFF << 52;
 
-const ADD: Does = computes!(|x, y| double(x, y, f64::add));
-const SUBTRACT: Does = computes!(|x, y| double(x, y, f64::sub));
-const MULTIPLY: Does = computes!(|x, y| double(x, y, f64::mul));
-const DIVIDE: Does = computes!(|x, y| double(x, y, f64::div));
+const ADD: Does = Does::Common(Op::AddDouble);
+const SUBTRACT: Does = Does::Common(Op::SubDouble);
+const MULTIPLY: Does = Does::Common(Op::MulDouble);
+const DIVIDE: Does = Does::Common(Op::DivDouble);
 const FROM_INTEGER: Does = computes!(|x, _| (x as i64 as f64).to_bits());
 const UNIMPLEMENTED: Does = Call(|_, _| Err(Fault::Unimplemented));
 

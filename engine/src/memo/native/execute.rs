@@ -143,6 +143,7 @@ impl Assembler {
             | Op::ExtractHigh(bytes)
             | Op::InsertLow(bytes)
             | Op::MaskLow(bytes) => self.byte_field(inst, bytes),
+            Op::AddDouble | Op::SubDouble | Op::MulDouble | Op::DivDouble => self.double(inst),
             Op::MoveIf(test) => {
                 let skip = self.test(inst.a, ZERO, test).negated_if(true);
                 let skip = self.jump_if(skip);
@@ -328,6 +329,21 @@ impl Assembler {
             Form::SignExtended32 => asm!(self; movsxd Rq(host), Rd(host)),
             Form::ZeroExtended32 => asm!(self; mov Rd(host), Rd(host)),
         }
+    }
+
+    fn double(&mut self, inst: &Inst) -> u8 {
+        self.y_to_rcx(inst);
+        self.copy(RAX, inst.a);
+        asm!(self; movq xmm0, rax; movq xmm1, rcx);
+        match inst.op {
+            Op::AddDouble => asm!(self; addsd xmm0, xmm1),
+            Op::SubDouble => asm!(self; subsd xmm0, xmm1),
+            Op::MulDouble => asm!(self; mulsd xmm0, xmm1),
+            _ => asm!(self; divsd xmm0, xmm1),
+        }
+        let host = self.result_host(inst, false);
+        asm!(self; movq Rq(host), xmm0);
+        host
     }
 
     fn comparison(&mut self, inst: &Inst) -> u8 {
