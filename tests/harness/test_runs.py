@@ -176,6 +176,11 @@ def test_winners_that_do_not_fit_together_are_a_failed_row(lab):
     assert [status[:7] for status in runs["status"]] == ["ok", "ok", "not run", "not run"]
 
 
+def test_a_clock_set_for_the_whole_study_gives_the_time(lab):
+    runs = lab.run("set: {clock_ghz: 0.09}\nexperiments: {e: {}}")
+    assert runs["time_s"][0] == pytest.approx(runs["sim_cycle"][0] / 90e6, rel=1e-5)
+
+
 def test_amat_by_hand():
     default = Checker(Path(), lenient=False).defaults
     counts = {"il1.hits": 540, "il1.misses": 60, "dl1.hits": 360, "dl1.misses": 40}

@@ -15,7 +15,7 @@ from hashscalar.plan.machines import Checker, Machine
 from hashscalar.plan.points import Dropped, Invalid, Point, Resolver, refusal
 from hashscalar.plan.programs import Catalogue, Program
 from hashscalar.plan.rows import Row, RowMaker, Run, runs_of
-from hashscalar.plan.settings import Vocabulary, describe
+from hashscalar.plan.settings import RUN_SETTINGS, Vocabulary, describe
 from hashscalar.plan.simulators import Simulators
 from hashscalar.study import Study
 
@@ -78,8 +78,9 @@ class Plan:
         return runs_of(chain.from_iterable(self.rows.values()))
 
     def setting_names(self) -> list[str]:
-        """The settings that get a column: all that an experiment names."""
-        names = (name for e in self.experiments.values() for name in e.setting_names())
+        """The settings that get a column: all that an experiment or the study's `set` names."""
+        names = [name for e in self.experiments.values() for name in e.setting_names()]
+        names += [name for name in self.resolver.common if name not in RUN_SETTINGS]
         return [name for name in dict.fromkeys(names) if name != "opt"]
 
     def _cost_model(self) -> CostModel:
