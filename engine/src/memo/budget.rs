@@ -2,8 +2,9 @@
 //!
 //! Recording and compiling are paid for out of what replay has saved, plus a small share of the
 //! work done in the plain loop. So a program that never repeats itself loses only that share.
-//! Costs are estimates, not times: the same run always takes the same decisions.
+//! Costs are estimates, which an [`Audit`] corrects while the graph is large.
 
+use super::audit::Audit;
 use crate::core::request::Position;
 
 /// The plain loop's costs, in about nanoseconds like all the others.
@@ -17,7 +18,7 @@ const PER_COMPILED_STEP: i64 = 60;
 const PER_COMPILATION: i64 = 40_000;
 /// Replaying a graph that fits in the host's caches, and one that does not.
 const PER_REPLAYED_INSTRUCTION: [i64; 2] = [9, 28];
-const LARGE_GRAPH: usize = 2 << 20;
+pub const LARGE_GRAPH: usize = 2 << 20;
 const PER_NATIVE_INSTRUCTION: i64 = 2;
 
 /// One part in this many of the plain loop's work may be risked.
@@ -29,6 +30,9 @@ const FIRST_RECORDING: i64 = 60_000;
 /// are not worth recording.
 const SHORTEST_SPELL: u64 = 2_000;
 
+/// The shortest spell that is worth timing.
+const TIMED_SPELL: u64 = 24_000;
+
 /// A program that stays in the code it has seen is likely to pay. Once, it is lent this much for
 /// each instruction of that code, if there is not too much of it.
 const STAKE: i64 = 200;
@@ -36,6 +40,9 @@ const LARGEST_STAKED_CODE: usize = 8_000;
 
 pub struct Budget {
     balance: i64,
+    /// The balance at the end of the last spell of the plain loop.
+    opening_balance: i64,
+    audit: Audit,
     unlimited: bool,
     /// Instructions decoded at the end of the last spell.
     decoded: usize,
@@ -51,6 +58,8 @@ impl Budget {
     pub fn new(unlimited: bool) -> Self {
         Self {
             balance: -FIRST_RECORDING,
+            opening_balance: 0,
+            audit: Audit::default(),
             unlimited,
             decoded: 0,
             staked: false,
@@ -63,17 +72,37 @@ impl Budget {
     }
 
     /// How many instructions to leave to the plain loop, when `done` have been simulated.
-    pub fn plain_spell(&self, done: u64) -> u64 {
-        if self.unlimited { 0 } else { (done / 32).clamp(SHORTEST_SPELL, 500 * SHORTEST_SPELL) }
+    pub fn plain_spell(&self, done: u64, is_timed: bool) -> u64 {
+        match (self.is_spent(), is_timed) {
+            (true, _) => (done / 32).clamp(SHORTEST_SPELL, 500 * SHORTEST_SPELL),
+            (false, true) => TIMED_SPELL,
+            (false, false) => 0,
+        }
     }
 
     /// `decoded` is the number of different instructions that the program has reached so far.
-    pub fn ran_plainly(&mut self, advance: Position, decoded: usize) {
+    pub fn ran_plainly(&mut self, advance: Position, time: Option<i64>, decoded: usize) {
+        if let Some(time) = time {
+            self.audit.ran_plainly(plain_cost(advance), time);
+        }
         self.earn(plain_cost(advance) / SHARE);
         let novel = decoded - std::mem::replace(&mut self.decoded, decoded);
-        if !self.staked && novel == 0 && decoded <= LARGEST_STAKED_CODE {
+        if !self.staked
+            && novel == 0
+            && advance.instructions >= SHORTEST_SPELL
+            && decoded <= LARGEST_STAKED_CODE
+        {
             self.earn(FIRST_RECORDING + STAKE * decoded as i64);
             self.staked = true;
+        }
+        self.opening_balance = self.balance;
+    }
+
+    /// Ends a round of memoising. If it was timed, what it really saved replaces the estimates.
+    pub fn memoised(&mut self, advance: Position, time: Option<i64>) {
+        if let Some(time) = time {
+            self.balance = self.opening_balance;
+            self.earn(plain_cost(advance) - self.audit.plain_work_in(time));
         }
     }
 
@@ -107,6 +136,6 @@ impl Budget {
 
     /// Savings are capped, so that a change in the program's behaviour is noticed within a second.
     fn earn(&mut self, amount: i64) {
-        self.balance = (self.balance + amount).min(1 << 29);
+        self.balance = (self.balance + amount).min(1 << 28);
     }
 }

@@ -3,6 +3,7 @@
 //! Replay makes the same requests of the same hardware in the same cycles, and checks every
 //! answer. When one is new, the pipeline takes over from the start of the segment.
 
+mod audit;
 mod budget;
 mod graph;
 #[cfg_attr(not(all(target_arch = "x86_64", unix)), path = "no_native.rs")]
@@ -12,7 +13,8 @@ mod replay;
 mod step;
 mod subject;
 
-use budget::Budget;
+use audit::cpu_time;
+use budget::{Budget, LARGE_GRAPH};
 use graph::{Answered, Graph, NONE, Run, StateId, StepId};
 use native::Compiler;
 use record::Recorder;
@@ -34,6 +36,9 @@ const LONGEST_SEGMENT: u64 = record::LONG_IN_INSTRUCTIONS + LARGEST_IFQ as u64;
 
 /// The interpreter looks up from its work after this many instructions.
 const STRETCH: u64 = 2048;
+
+/// Memoising is reconsidered after this many instructions.
+const ROUND: u64 = 1 << 20;
 
 pub fn suits(machine: &Machine) -> bool {
     machine.ruu_size <= LARGEST_RUU && machine.ifq_size <= LARGEST_IFQ
@@ -87,15 +92,27 @@ impl<S: Subject> Memo<'_, S> {
         // The limit is tested after every cycle, so no segment may come near it.
         let horizon = limit.saturating_sub(LONGEST_SEGMENT);
         loop {
-            let start = self.subject.position();
-            let spell_end = start.instructions + self.budget.plain_spell(start.instructions);
+            let is_timed = self.graph.bytes() > LARGE_GRAPH;
+            let clock = || is_timed.then(cpu_time);
+            let time_since = |start: Option<i64>| Some(clock()? - start?);
+
+            let (start, time) = (self.subject.position(), clock());
+            let spell_end =
+                start.instructions + self.budget.plain_spell(start.instructions, is_timed);
             if spell_end >= horizon {
                 return self.subject.run_until(limit, self.hardware);
             }
             self.subject.run_until(spell_end, self.hardware)?;
-            self.budget.ran_plainly(self.since(start), self.hardware.code().decoded());
+            self.budget.ran_plainly(
+                self.since(start),
+                time_since(time),
+                self.hardware.code().decoded(),
+            );
+
             if !self.budget.is_spent() {
-                self.memoise_until(horizon)?;
+                let (start, time) = (self.subject.position(), clock());
+                self.memoise_until(horizon.min(start.instructions + ROUND))?;
+                self.budget.memoised(self.since(start), time_since(time));
             }
             if self.subject.position().instructions >= limit {
                 return Ok(());

@@ -14,7 +14,10 @@ use crate::isa::Op;
 
 /// Straight code is cut at instructions whose number is a multiple of this. Cutting at fixed places
 /// makes states recur; cutting often keeps the trees small.
-const CUT_SPACING: u64 = 32;
+const CUT_SPACING: u64 = 16;
+/// A small program has few forks, and gains more from longer segments.
+const SMALL_TEXT: u64 = 128 << 10;
+const SMALL_TEXT_CUT_SPACING: u64 = 32;
 
 /// A segment also ends with the cycle in which it reaches one of these lengths.
 pub const LONG_IN_INSTRUCTIONS: u64 = 64;
@@ -29,6 +32,7 @@ pub struct Recorder<'a> {
     /// Added to a position, gives its distance from the start of the segment.
     rebase: Position,
     text: Range<u64>,
+    cut_mask: u64,
     /// Instructions on either path.
     executed: u64,
     at_cut: bool,
@@ -43,8 +47,12 @@ impl<'a> Recorder<'a> {
         steps: &'a mut Vec<Step>,
         start: Position,
     ) -> Self {
+        let text = hardware.text();
+        let spacing =
+            if text.end - text.start <= SMALL_TEXT { SMALL_TEXT_CUT_SPACING } else { CUT_SPACING };
         Self {
-            text: hardware.text(),
+            text,
+            cut_mask: spacing * hardware.process.cpu.inst_size - 1,
             hardware,
             answered,
             steps,
@@ -109,11 +117,10 @@ impl World for Recorder<'_> {
     fn ask(&mut self, request: Request, cycle: u64) -> u64 {
         let answer = self.answer(request, cycle);
         if let Request::Execute { inst, wrong_path, .. } = request {
-            let (inst, spacing) =
-                (&self.code()[inst], CUT_SPACING * self.hardware.process.cpu.inst_size);
+            let inst = &self.code()[inst];
             let is_indirect = inst.timing.kind.is_control() && !inst.timing.kind.is_direct();
             self.at_cut |=
-                !wrong_path && (inst.pc & (spacing - 1) == 0 || (answer as i64) < 0 || is_indirect);
+                !wrong_path && (inst.pc & self.cut_mask == 0 || (answer as i64) < 0 || is_indirect);
             self.executed += 1;
         }
         answer
