@@ -95,7 +95,7 @@ def _is_file(workload: str) -> bool:
 
 
 def _trace(run: "Result", path: Path, window: str) -> None:
-    from hashscalar.explain.konata import write_trace
+    from hashscalar.simulate.konata import write_trace
 
     assert run.guest
     write_trace(run.guest, run.options, window, path)
