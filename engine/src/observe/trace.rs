@@ -126,7 +126,7 @@ impl Trace {
     }
 
     fn in_window(&self, operation: Operation, view: &View) -> Flight {
-        let index = operation.position().wrapping_sub(view.pipeline.window.head) << 2 >> 2;
+        let index = operation.position().wrapping_sub(view.pipeline.window.head);
         self.window[index as usize]
     }
 

@@ -16,6 +16,9 @@ use crate::run::Job;
 /// Any fixed bytes will do for the hashes to read.
 const INPUT: &str = "sha1-pisa-O2";
 
+/// An instruction count beyond the recorded part of every pipetrace.
+const PAST_THE_TRACE: u64 = 2000;
+
 #[derive(Deserialize)]
 struct Sample {
     program: String,
@@ -80,6 +83,9 @@ fn hashes_have_the_real_statistics_and_output() {
 #[test]
 fn streams_have_the_real_pipetraces() {
     for (sample, job) in samples("streams.jsonl") {
+        let is_long = sample.statistics["sim_num_insn"] > PAST_THE_TRACE;
+        let shortened = || format!("{} -max:inst {PAST_THE_TRACE}", sample.options);
+        let job = if is_long { Job::new(job.file, &shortened()) } else { job };
         let trace = job.trace(Pipetrace::default(), &sample.range);
         let essence: String = trace.lines().map(pipetrace_essence).collect();
         assert_eq!(fingerprint(essence.as_bytes()), sample.pipetrace, "stream {}", sample.seed);

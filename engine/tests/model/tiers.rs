@@ -2,6 +2,7 @@
 //!
 //! `TIER_CASES` sets how many cases run, and `TIER_SEED` the first.
 
+use hashscalar_sim::core::observer::{Event, Observer, View};
 use hashscalar_sim::guest::Ending;
 use hashscalar_sim::isa::extensions::{self, Extensions};
 use hashscalar_sim::run::{Settings, Tier, TierReport};
@@ -13,6 +14,13 @@ use crate::run::Job;
 
 /// Small enough that what was memoised is thrown away in mid-run.
 const TINY_CAP: usize = 48 << 10;
+
+/// Its presence alone makes every access go to the caches.
+struct Bystander;
+
+impl Observer for Bystander {
+    fn observe(&mut self, _: Event, _: &View) {}
+}
 
 fn from_environment(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
@@ -39,6 +47,8 @@ fn compare_tiers(job: &Job, case: &str) -> Vec<TierReport> {
         "{case}: {:?}",
         plain.outcome.ending
     );
+    let observed = job.run_with(Settings::default(), &mut [&mut Bystander]);
+    assert_eq!(plain.outcome.statistics, observed.outcome.statistics, "{case}, without shortcuts");
     let usual = Settings::default();
     let variants = [
         Settings { tier: Tier::Replay, eager: true, ..usual },
@@ -66,7 +76,8 @@ fn tiers_agree_on_random_streams() {
     let total = |part: fn(&TierReport) -> u64| reports.iter().map(part).sum::<u64>();
     let (replayed, native) = (total(|it| it.replayed), total(|it| it.native));
     println!("{count} cases: {replayed} instructions replayed, {native} run as generated code");
-    assert!(count < 20 || replayed > 0, "nothing was replayed, so nothing was compared");
+    let generates_code = cfg!(target_arch = "x86_64");
+    assert!(count < 20 || replayed > 0 && (native > 0) == generates_code, "a tier never ran");
 }
 
 #[test]

@@ -149,7 +149,7 @@ impl CriticalPath {
     /// A load waits for the address of every older store, and for the data of one that matches.
     fn after_older_stores(&self, load: u32, now: u64) -> Path {
         let flight = &self.flights[load];
-        let older = load.wrapping_sub(flight.oldest_companion) << 2 >> 2;
+        let older = load.wrapping_sub(flight.oldest_companion);
         let stores = (1..=older).map(|back| &self.flights[load.wrapping_sub(back)]);
         let (mut path, mut has_matched) = (flight.first, false);
         for store in stores.filter(|other| other.is_store) {
