@@ -11,13 +11,27 @@ ENGINE = "hashscalar-sim"
 SOURCE = Path(__file__).resolve().parent.parent / "engine"
 
 
+def compiler_flags() -> list[str]:
+    """Flags that change nothing but speed."""
+    # Hosts predict comparisons better than indirect jumps, which halves interpreted replay's time.
+    flags = ["llvm-args=-min-jump-table-entries=1000"]
+    if sys.platform == "linux" and shutil.which("cc"):
+        asked = subprocess.run(["cc", "-print-file-name=libc.a"], capture_output=True, text=True)
+        if Path(asked.stdout.strip()).is_absolute():
+            # Loading shared libraries would be a tenth of a short run.
+            flags += ["target-feature=+crt-static", "relocation-model=static"]
+    return [f"-C{flag}" for flag in flags]
+
+
 def build() -> Path:
     if not shutil.which("cargo"):
         sys.exit("cargo is not on PATH. Install Rust with rustup (https://rustup.rs), then retry.")
     # Cargo reads .cargo/config.toml from the working folder, and only it knows where output goes.
-    command = ["cargo", "build", "--release", "--locked", "--bin", ENGINE]
+    command = ["cargo", "rustc", "--release", "--locked", "--bin", ENGINE]
     cargo = subprocess.run(
-        [*command, "--message-format=json-render-diagnostics"], cwd=SOURCE, stdout=subprocess.PIPE
+        [*command, "--message-format=json-render-diagnostics", "--", *compiler_flags()],
+        cwd=SOURCE,
+        stdout=subprocess.PIPE,
     )
     if cargo.returncode:
         sys.exit("The engine did not build. If Rust is too old, run `rustup update stable`.")
