@@ -99,6 +99,7 @@ fn set_hi_lo(cpu: &mut Cpu, hi: i64, lo: i64) -> Result<(), Fault> {
     Ok(())
 }
 
+/// A first factor of −2³¹ gives the true product, where optimised builds of SimpleScalar give 0.
 #[inline(always)]
 fn multiply(cpu: &mut Cpu, inst: &Inst, extend: fn(u64) -> i64) -> Result<(), Fault> {
     let (x, y) = extended_sources(cpu, inst, extend);
