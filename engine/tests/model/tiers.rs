@@ -3,11 +3,11 @@
 //! `TIER_CASES` sets how many cases run, and `TIER_SEED` the first.
 
 use hashscalar_sim::core::observer::{Event, Observer, View};
-use hashscalar_sim::guest::Ending;
+use hashscalar_sim::guest::{Ending, Fault, RunError};
 use hashscalar_sim::isa::extensions::{self, Extensions};
 use hashscalar_sim::run::{Settings, Tier, TierReport};
 use hashscalar_sim::synthetic::{
-    Architecture, random_additions, random_machine, random_stream, random_window,
+    Architecture, Assembler, random_additions, random_machine, random_stream, random_window,
 };
 
 use crate::run::Job;
@@ -88,4 +88,52 @@ fn tiers_agree_on_hashes() {
         let options = format!("{} -max:inst 100000", random_machine(seed).join(" "));
         compare_tiers(&crate::recorded::hash(name, &options), name);
     }
+}
+
+/// Follows a list of pointers whose last is misaligned, long after the loop has been compiled.
+fn chase_to_a_fault(architecture: Architecture, options: &str) -> Job {
+    const LINKS: u64 = 20_000;
+    let (size, base) = (architecture.word_size(), architecture.data_base());
+    let pointers = (1..=LINKS).map(|link| base + link * size + u64::from(link == LINKS));
+    let data: Vec<u8> =
+        pointers.flat_map(|it| it.to_le_bytes()[..size as usize].to_vec()).collect();
+    let mut code = Assembler::new(architecture);
+    code.set_address(8, base);
+    let start = code.begin_loop(9, i16::MAX);
+    code.load(8, 8, 0);
+    code.end_loop(9, start);
+    Job::new(code.finish(&data, 0), options)
+}
+
+#[test]
+fn a_fault_in_replay_leaves_the_plain_loops_statistics() {
+    for (architecture, options) in
+        Architecture::ALL.into_iter().flat_map(|it| [(it, ""), (it, "-fastfwd 1M")])
+    {
+        let job = chase_to_a_fault(architecture, options);
+        let run = |tier| job.run_with(Settings { tier, ..Settings::default() }, &mut []).outcome;
+        let plain = run(Tier::Plain);
+        assert!(matches!(
+            plain.ending,
+            Ending::Error(RunError::Fault { fault: Fault::Alignment, .. })
+        ));
+        for fast in [Tier::Replay, Tier::Native].map(run) {
+            assert_eq!((&fast.ending, &fast.statistics), (&plain.ending, &plain.statistics));
+            assert!(fast.tiers.plain < 10_000, "the fault was not met in replay");
+        }
+    }
+}
+
+#[test]
+fn memoised_state_stays_near_its_cap() {
+    let job = crate::recorded::hash("sha1-pisa-O2", "");
+    let peak = |memo_cap| {
+        job.run_with(Settings { memo_cap, eager: true, ..Settings::default() }, &mut [])
+            .outcome
+            .tiers
+            .peak_bytes
+    };
+    // The segment that crosses the cap is recorded before all is thrown away.
+    assert!(peak(TINY_CAP) < TINY_CAP as u64 + 8192);
+    assert!(peak(usize::MAX) > 2 * TINY_CAP as u64);
 }

@@ -5,7 +5,7 @@
 //! cache needs it. Generated code reads and writes the same tables.
 
 /// A block's entry is its number modulo this, so that a 16-bit move finds it.
-const ENTRIES: usize = 1 << 16;
+pub const ENTRIES: usize = 1 << 16;
 /// Tables are staggered so that they do not compete for the same sets of the host's cache.
 const TABLE: usize = ENTRIES + 40;
 /// For two caches and two TLBs.

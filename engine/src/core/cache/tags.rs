@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::filter::{Filters, Probe, Use};
+use super::filter::{ENTRIES, Filters, Probe, Use};
 use super::random::Random;
 use super::replacement::{self, HitEffect, Replacement};
 use crate::core::machine::{CacheConfig, ReplacementKind};
@@ -263,13 +263,15 @@ impl Cache {
     }
 
     /// Whether reading `address` will be a prompt hit of no consequence for ever, given that the cache
-    /// sees no address outside `range`: it is one now, and its set can never overflow.
+    /// sees no address outside `range`: it is one now, and no block can take its place in the
+    /// set or in the filter.
     #[inline]
     pub fn is_settled(&self, address: u64, range: &Range<u64>) -> bool {
         let (block, sets) = (self.block(address), self.set_mask + 1);
         let (before, after) = (block - self.block(range.start), self.block(range.end - 1) - block);
         let rivals = (before >> sets.trailing_zeros()) + (after >> sets.trailing_zeros());
         rivals < self.ways as u64
+            && before + after < ENTRIES as u64
             && self.fills_empty_ways_first
             && self.find::<ANY>(block).is_some_and(|line| self.lines[line].filtered)
     }
