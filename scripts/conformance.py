@@ -40,8 +40,9 @@ try:
     command += [word for isa, path in references.items() for word in (f"--{isa}", path)]
     if arguments.hashes:
         store = resources.cache_dir() / "conformance"
-        command += ["--input", resolve_input(HASH_INPUT, store, store).path]
-        for workload in (load_workload(name, store) for name in HASHES):
+        text = resolve_input(HASH_INPUT, store, store)
+        command += ["--input", text.path]
+        for workload in (load_workload(name, store, text) for name in HASHES):
             command += [
                 build(workload, isa, opt, store) for isa in references for opt in OPT_LEVELS
             ]
