@@ -4,6 +4,7 @@
 //! answer. When one is new, the pipeline takes over from the start of the segment.
 
 mod audit;
+#[cfg_attr(not(all(target_arch = "x86_64", unix)), allow(dead_code))]
 mod budget;
 mod graph;
 #[cfg_attr(not(all(target_arch = "x86_64", unix)), path = "no_native.rs")]

@@ -91,7 +91,7 @@ impl<'a> Recorder<'a> {
         // A settled fetch is left out, unless it was recorded before it settled.
         if let Request::Fetch { address, cache, tlb } = request
             && self.hardware.caches.is_fetch_settled(address, cache, tlb, &self.text)
-            && !self.answered.last().is_some_and(|next| next.fetched == Some(address))
+            && self.answered.last().is_none_or(|next| next.fetched != Some(address))
         {
             return self.hardware.caches.fetch_latency;
         }
