@@ -84,8 +84,8 @@ rules for its U and V pipes.
 #claim("cpi")
 #claim("pipes")
 
-Two things leave our second pipe idle. The compiler does not pair each instruction with an independent
-one, as the author does. And SimpleScalar's in-order mode stops decoding after any instruction whose
+Two things leave our second pipe idle. Unlike the author, the compiler does not pair each
+instruction with an independent one. And SimpleScalar's in-order mode stops decoding after any instruction whose
 input is not yet ready, which also holds back an independent one behind it. With that interlock off,
 so that the machine finds its own order, the same code has a CPI of #pipes.reordered_cpi and a factor
 of #pipes.reordered_factor.
@@ -94,7 +94,7 @@ of #pipes.reordered_factor.
 #claim("memory")
 
 x86 has eight registers, so the paper's code reads a word of the message in every step and keeps
-SHA-1's schedule in memory. Alpha has 32, and much of both stays in them. Its references include
+SHA-1's schedule in memory. Alpha has 32, and much of both stays in them. Our references include
 saving and restoring those registers.
 
 #claim("fits")
@@ -113,7 +113,7 @@ saving and restoring those registers.
   #plot("cpi-stacks", caption: [
     CPI stacks for one block. The parts of a bar sum to its CPI, printed at its end. The extensions
     remove instructions, so faster code can have the higher CPI.
-  ]) <stacks>
+  ], placement: auto) <stacks>
 ]
 
 = What carries over

@@ -14,13 +14,14 @@ their instructions to Alpha and write Whirlpool with them. Of #data.claims.len()
 (@scorecard). Figures with slashes are for PTLU-64 / PTLU-128, or for 2 / 4 / 8 ways. #numbering-note
 
 #if facts.extended [
-  - *PTLU* takes #ptlu.one-per-cycle cycles a byte, against the paper's #ptlu.paper.
+  - *PTLU* takes #ptlu.one-per-cycle cycles a byte, against the paper's #ptlu.paper. Over the
+    whole text, with input and padding, it takes #ptlu.text.
   - *Its speedup* is #ptlu.one-per-cycle_speedup, or #ptlu.strict_speedup by a stricter reading of
     the paper's one-way machine, against #ptlu.paper_speedup (@headline). Our baseline runs #rounds.fewer fewer instructions a round than the paper's; over the paper's own,
     the speedup would be #speed.over_published_baseline.
 ]
-- *Wider machines* take #wide.one-per-cycle cycles a byte, against #wide.paper. Over the whole text,
-  with input and padding, they take #wide.text.
+- *Wider machines* take #wide.one-per-cycle cycles a byte, against #wide.paper. Over the whole text
+  they take #wide.text.
 - *Time depends on the message* by up to #leak.tables cycles when the tables are in a small
   cache#if facts.extended [, and by #leak.modules cycles with PTLU].
 
@@ -67,7 +68,7 @@ paper's counts as close. That threshold is ours. “In part” means that the te
 
 The paper allows a “typical RISC processor” three instructions to turn a byte into an address: a
 shift, a mask and an add. Alpha needs two, `extbl` and `s8addq`. So our baseline is the stronger, and
-every speedup over it the smaller.
+PTLU's speedup over it the smaller.
 
 *A trap.* At -O2, gcc schedules the round before it allocates registers, runs out of them, and spills.
 A block then takes #rounds.O2 times the cycles (#rounds.O2_sha512 for SHA-512), which would inflate
@@ -137,8 +138,8 @@ The simulator has no noise, so any difference comes from the message.
 
 #claim("leak")
 
-This shows that the channel exists and that the modules close it. It is no attack: we recover no key,
-and model no other process in the cache.
+This tests for the channel and is no attack: we recover no key, and model no other process in the
+cache.
 
 = What the modules cost
 The paper compares each module with a two-way cache of the same capacity and 64-byte lines. We price

@@ -32,14 +32,15 @@ def _table(timings: pd.DataFrame, report: Report) -> None:
     hashes = timings["hash"].unique()
     ours, theirs = (timings[timings["code"] == code] for code in ("ours", "OpenSSL"))
     speeds = ours.pivot(index="hash", columns="lanes", values="best_mb_s").reindex(hashes)
+    widths = [int(lanes) for lanes in speeds.columns]
     table = speeds.add_prefix("mb_s_lanes_")
     table["mb_s_openssl"] = theirs.set_index("hash")["best_mb_s"].astype(float)
     columns = [
         Column("hash", "Hash"),
-        *(Column(f"mb_s_lanes_{n}", counted(n, "lane"), fixed(0), "MB/s") for n in speeds.columns),
+        *(Column(f"mb_s_lanes_{n}", counted(n, "lane"), fixed(0), "MB/s") for n in widths),
         Column("mb_s_openssl", "OpenSSL", fixed(0), "MB/s"),
     ]
-    for lanes in speeds.columns[1:]:
+    for lanes in widths[1:]:
         table[f"speedup_lanes_{lanes}"] = speeds[lanes] / speeds[1]
         label = counted(lanes, "lane")
         columns.append(Column(f"speedup_lanes_{lanes}", label, fixed(2), "Speedup over one lane"))
