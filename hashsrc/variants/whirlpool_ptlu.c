@@ -14,7 +14,7 @@ __attribute__((constructor)) static void load_tables(void)
         ptlu_write(index, &whirlpool_rows[index]);
 }
 
-#define EACH_ROW(m, ...)                                                          \
+#define EACH_ROW(m, ...)                                                         \
     (m(0, __VA_ARGS__), m(1, __VA_ARGS__), m(2, __VA_ARGS__), m(3, __VA_ARGS__), \
      m(4, __VA_ARGS__), m(5, __VA_ARGS__), m(6, __VA_ARGS__), m(7, __VA_ARGS__))
 

@@ -20,11 +20,11 @@ __attribute__((constructor)) static void load_tables(void)
 /* Registers. A matrix takes four. */
 enum { KEY = 0, TEXT = 4, MOVED = 8, FORWARD = 12, GATHER = 16, SCATTER, CONSTANT };
 
-/* Where the byte that ends in column j of half h travels. It starts in the other half if j is odd. */
+/* Where the byte that ends in column j of half h travels. For odd j it starts in the other. */
 #define PLACE(h, j) (8 * (h) + 4 * ((j) & 1) + ((j) + 1 - (h)) / 2 % 4)
 #define ORDERS(h, j) \
     [PLACE(h, j)] = 8 * ((h + j) & 1) + j, [16 + 8 * h + j] = PLACE(h, j)
-#define ORDERS_OF_HALF(h)                                                            \
+#define ORDERS_OF_HALF(h)                                                               \
     ORDERS(h, 0), ORDERS(h, 1), ORDERS(h, 2), ORDERS(h, 3), ORDERS(h, 4), ORDERS(h, 5), \
     ORDERS(h, 6), ORDERS(h, 7)
 
@@ -49,11 +49,11 @@ static const word constants[WHIRLPOOL_ROUNDS][2] = {
 #define REORDER(i, to, from, order) PTLU128_BYTEPERM(to + i, from + i, order)
 #define MOVE_DOWN(i, n, to, from) PTLU128_CHECK(n, to + i, from + i, from + (i + 4 - n) % 4)
 #define LOOK_UP(i, a, key) PTLU128_READ(a + i, a + i, key(i))
-#define ROUND(a, key)                   \
-    EACH(REORDER, a, a, GATHER);        \
-    EACH(MOVE_DOWN, 1, MOVED, a);       \
-    EACH(MOVE_DOWN, 2, a, MOVED);       \
-    EACH(REORDER, a, a, SCATTER);       \
+#define ROUND(a, key)             \
+    EACH(REORDER, a, a, GATHER);  \
+    EACH(MOVE_DOWN, 1, MOVED, a); \
+    EACH(MOVE_DOWN, 2, a, MOVED); \
+    EACH(REORDER, a, a, SCATTER); \
     EACH(LOOK_UP, a, key)
 
 #define ROUND_CONSTANT(i) (i == 0 ? CONSTANT : (int)PTLU128_ZERO)

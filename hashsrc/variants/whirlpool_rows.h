@@ -3,7 +3,7 @@
 
 #include "../whirlpool.h"
 
-#define TABLE_ROW(u, unused)                                                                     \
+#define TABLE_ROW(u, unused)                                                                      \
     {{WHIRLPOOL_ENTRY(u, 0), WHIRLPOOL_ENTRY(u, 1), WHIRLPOOL_ENTRY(u, 2), WHIRLPOOL_ENTRY(u, 3), \
       WHIRLPOOL_ENTRY(u, 4), WHIRLPOOL_ENTRY(u, 5), WHIRLPOOL_ENTRY(u, 6), WHIRLPOOL_ENTRY(u, 7)}}
 

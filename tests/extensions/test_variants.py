@@ -17,6 +17,10 @@ WHIRLPOOL_OF_EIGHTY_DIGITS = (
 )
 
 
+def strictly(workload):
+    return {"name": "strict", "like": workload, "flags": ["-Wall", "-Wextra", "-Werror"]}
+
+
 def lane_digests(name, lanes):
     message = MESSAGE + bytes(-len(MESSAGE) % lanes)
     digests = (hashlib.new(name, message[lane::lanes]).hexdigest() for lane in range(lanes))
@@ -38,13 +42,13 @@ def lane_digests(name, lanes):
 )
 def test_every_lane_agrees_with_hashlib(run, workload, lanes, isa, opt):
     expected = lane_digests(workload.partition("-")[0], lanes)
-    assert run(workload, isa, opt, message=MESSAGE).output == expected
+    assert run(strictly(workload), isa, opt, message=MESSAGE).output == expected
 
 
 @pytest.mark.parametrize(("isa", "opt"), [("alpha", "O0"), ("alpha", "O2"), (HOST, "O1")])
 @pytest.mark.parametrize("workload", ["whirlpool-ptlu", "whirlpool-ptlu128"])
 def test_ptlu_gives_the_published_digest(run, workload, isa, opt):
-    done = run(workload, isa, opt, message=b"1234567890" * 8)
+    done = run(strictly(workload), isa, opt, message=b"1234567890" * 8)
     assert done.output == WHIRLPOOL_OF_EIGHTY_DIGITS
 
 

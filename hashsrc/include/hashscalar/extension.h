@@ -38,21 +38,21 @@ __asm__(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24
 #define HASHSCALAR_C_A HASHSCALAR_REGISTER(0, 0) HASHSCALAR_REGISTER(1, 21)
 
 /* c = a OP b, in the operate format. */
-#define HASHSCALAR_OPERATE(opcode, function, c, a, b)                                 \
+#define HASHSCALAR_OPERATE(opcode, function, c, a, b)                                   \
     __asm__(HASHSCALAR_CODE(opcode, function) HASHSCALAR_C_A HASHSCALAR_REGISTER(2, 16) \
-            : "=r"(c)                                                                 \
+            : "=r"(c)                                                                   \
             : "r"(a), "r"(b))
 
 /* The same, with b as a literal if it is a small enough constant. */
-#define HASHSCALAR_OPERATE_OR_LITERAL(opcode, function, c, a, b)                           \
-    do {                                                                                   \
-        if (__builtin_constant_p(b) && (b) < 256)                                          \
-            __asm__(HASHSCALAR_CODE(opcode, function) " | 1 << 12" HASHSCALAR_C_A          \
-                        HASHSCALAR_NUMBER(2, 13)                                           \
-                    : "=r"(c)                                                              \
-                    : "r"(a), "n"(b));                                                     \
-        else                                                                               \
-            HASHSCALAR_OPERATE(opcode, function, c, a, b);                                 \
+#define HASHSCALAR_OPERATE_OR_LITERAL(opcode, function, c, a, b)                  \
+    do {                                                                          \
+        if (__builtin_constant_p(b) && (b) < 256)                                 \
+            __asm__(HASHSCALAR_CODE(opcode, function) " | 1 << 12" HASHSCALAR_C_A \
+                        HASHSCALAR_NUMBER(2, 13)                                  \
+                    : "=r"(c)                                                     \
+                    : "r"(a), "n"(b));                                            \
+        else                                                                      \
+            HASHSCALAR_OPERATE(opcode, function, c, a, b);                        \
     } while (0)
 
 #endif

@@ -8,10 +8,10 @@
 HASHSCALAR_NEEDS("lea");
 #endif
 
-#define HASHSCALAR_ALPHA_ADD3(function, x, y, z)                                        \
+#define HASHSCALAR_ALPHA_ADD3(function, x, y, z)                                      \
     __asm__(HASHSCALAR_CODE(0x02, function) HASHSCALAR_C_A HASHSCALAR_REGISTER(2, 16) \
-                HASHSCALAR_REGISTER(3, 11)                                              \
-            : "=r"(x)                                                                   \
+                HASHSCALAR_REGISTER(3, 11)                                            \
+            : "=r"(x)                                                                 \
             : "r"(x), "r"(y), "r"(z))
 
 HASHSCALAR_INTRINSIC uint32_t add_three32(uint32_t x, uint32_t y, uint32_t z)

@@ -28,9 +28,11 @@ HASHSCALAR_INTRINSIC void ptlu128_write(unsigned index, const ptlu_row *row)
 }
 
 /* The operand, which must be a constant from `least` to `most`. */
-#define HASHSCALAR_WITHIN(operand, least, most) \
-    ((operand) + 0 * (int)sizeof(struct {       \
-         _Static_assert((least) <= (operand) && (operand) <= (most), "out of range"); char unused; }))
+#define HASHSCALAR_WITHIN(operand, least, most)                                       \
+    ((operand) + 0 * (int)sizeof(struct {                                             \
+         _Static_assert((least) <= (operand) && (operand) <= (most), "out of range"); \
+         char unused;                                                                 \
+     }))
 #define HASHSCALAR_WIDE(name) HASHSCALAR_WITHIN(name, 0, PTLU128_ZERO)
 #define HASHSCALAR_WORD(i) HASHSCALAR_WITHIN(i, -256, 255)
 
@@ -38,17 +40,17 @@ HASHSCALAR_INTRINSIC void ptlu128_write(unsigned index, const ptlu_row *row)
 
 HASHSCALAR_NEEDS("ptlu128");
 
-#define HASHSCALAR_WIDE_OPERATE(function, c, a, b)                                    \
-    __asm__ volatile(".long 0x01 << 26 | %0 << 5" HASHSCALAR_NUMBER(1, 0)             \
-                         HASHSCALAR_NUMBER(2, 21) HASHSCALAR_NUMBER(3, 16)            \
-                     :                                                                \
+#define HASHSCALAR_WIDE_OPERATE(function, c, a, b)                                      \
+    __asm__ volatile(".long 0x01 << 26 | %0 << 5" HASHSCALAR_NUMBER(1, 0)               \
+                         HASHSCALAR_NUMBER(2, 21) HASHSCALAR_NUMBER(3, 16)              \
+                     :                                                                  \
                      : "n"(function), "n"(HASHSCALAR_WIDE(c)), "n"(HASHSCALAR_WIDE(a)), \
                        "n"(HASHSCALAR_WIDE(b)))
 
-#define HASHSCALAR_WIDE_ACCESS(function, a, words, i)                                   \
-    __asm__ volatile(".long 0x03 << 26 | " #function " << 12" HASHSCALAR_NUMBER(0, 21) \
-                         HASHSCALAR_REGISTER(1, 16) HASHSCALAR_NUMBER(2, 0)             \
-                     :                                                                  \
+#define HASHSCALAR_WIDE_ACCESS(function, a, words, i)                                           \
+    __asm__ volatile(".long 0x03 << 26 | " #function " << 12" HASHSCALAR_NUMBER(0, 21)          \
+                         HASHSCALAR_REGISTER(1, 16) HASHSCALAR_NUMBER(2, 0)                     \
+                     :                                                                          \
                      : "n"(HASHSCALAR_WIDE(a)), "r"(words), "n"(8 * HASHSCALAR_WORD(i) & 0xfff) \
                      : "memory")
 
@@ -75,7 +77,8 @@ HASHSCALAR_INTRINSIC void hashscalar_set_wide(int name, uint64_t low, uint64_t h
 
 #define HASHSCALAR_LOAD(h, words, i) (words)[HASHSCALAR_WORD(i) + h]
 #define HASHSCALAR_XOR(h, a, b) (HASHSCALAR_HALF(a, h) ^ HASHSCALAR_HALF(b, h))
-#define HASHSCALAR_READ(h, a, b) (hashscalar_look_up(h, HASHSCALAR_HALF(a, h)) ^ HASHSCALAR_HALF(b, h))
+#define HASHSCALAR_READ(h, a, b) \
+    (hashscalar_look_up(h, HASHSCALAR_HALF(a, h)) ^ HASHSCALAR_HALF(b, h))
 #define HASHSCALAR_CHECK(h, bytes, a, b) \
     hashscalar_check(bytes, HASHSCALAR_HALF(a, h), HASHSCALAR_HALF(b, h))
 #define HASHSCALAR_BYTEPERM(h, a, b) \
@@ -87,7 +90,8 @@ HASHSCALAR_INTRINSIC void hashscalar_set_wide(int name, uint64_t low, uint64_t h
            HASHSCALAR_LOAD(1, words, i) = HASHSCALAR_HALF(a, 1))
 #define PTLU128_XOR(c, a, b) HASHSCALAR_BY_HALVES(c, HASHSCALAR_XOR, a, b)
 #define PTLU128_READ(c, indices, key) HASHSCALAR_BY_HALVES(c, HASHSCALAR_READ, indices, key)
-#define PTLU128_CHECK(bytes, c, even, odd) HASHSCALAR_BY_HALVES(c, HASHSCALAR_CHECK, bytes, even, odd)
+#define PTLU128_CHECK(bytes, c, even, odd) \
+    HASHSCALAR_BY_HALVES(c, HASHSCALAR_CHECK, bytes, even, odd)
 #define PTLU128_BYTEPERM(c, data, order) HASHSCALAR_BY_HALVES(c, HASHSCALAR_BYTEPERM, data, order)
 
 #endif

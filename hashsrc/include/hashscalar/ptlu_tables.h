@@ -12,10 +12,10 @@ typedef struct {
 #ifdef HASHSCALAR_ALPHA
 
 /* gcc cannot see the tables, so whatever uses them is volatile and keeps its order. */
-#define HASHSCALAR_PTW(function, index, row)                                           \
+#define HASHSCALAR_PTW(function, index, row)                                             \
     __asm__ volatile(".long 0x03 << 26 | " #function " << 12" HASHSCALAR_REGISTER(0, 21) \
-                         HASHSCALAR_REGISTER(1, 16)                                    \
-                     :                                                                 \
+                         HASHSCALAR_REGISTER(1, 16)                                      \
+                     :                                                                   \
                      : "r"(index), "r"(row), "m"(*(row)))
 
 #else

@@ -27,7 +27,7 @@ def analyse(results: Results, report: Report) -> None:
     report.claim(
         "latency",
         Verdict.of(loss[2] < NONE),
-        ours=f"It adds at most {percent(1)(loss[2].max())}. The longest tried that is free in all four "
-        f"rows is {free} cycles.",
+        ours=f"It adds at most {percent(1)(loss[2].max())}. The longest tried that is free in "
+        f"all four rows is {free} cycles.",
         test=f"two cycles add under {percent(1)(NONE)} to one.",
     )
