@@ -1,6 +1,6 @@
 import pytest
 
-from hashscalar.explain.quirks import find_quirks
+from hashscalar.plan.quirks import find_quirks
 
 
 def sweep(option, *values, **held):
@@ -52,6 +52,13 @@ def test_a_defeated_experiment_gets_one_warning(default, changes, name, option):
 )
 def test_a_sound_experiment_gets_none(default, changes):
     assert find_quirks(default | change for change in changes) == []
+
+
+def test_a_ceiling_names_only_the_values_past_it(default):
+    (quirk,) = find_quirks(default | change for change in sweep("-res:fpalu", 1, 4, 6, 8))
+    assert quirk.message == (
+        "res.fpalu of 6 or 8 is more than the machine can use: no gain beyond issue.width."
+    )
 
 
 def test_instruction_compression_is_ignored_only_on_alpha(default):

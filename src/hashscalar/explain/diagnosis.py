@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from hashscalar.costs import CostModel
 from hashscalar.explain.changes import Change, Trial, best_trial, candidate_changes
-from hashscalar.explain.quirks import Quirk, find_quirks
 from hashscalar.explain.verdict import Explanation, Verdict, judge
+from hashscalar.plan.quirks import Quirk, find_quirks
 
 
 class Run(Protocol):

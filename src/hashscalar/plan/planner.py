@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from hashscalar.costs import CostModel
 from hashscalar.errors import UserError
-from hashscalar.explain.quirks import find_quirks
 from hashscalar.plan.experiments import Candidate, Experiment, ExperimentReader
 from hashscalar.plan.machines import Checker, Machine
 from hashscalar.plan.points import Dropped, Invalid, Point, Resolver, refusal
 from hashscalar.plan.programs import Catalogue, Program
+from hashscalar.plan.quirks import find_quirks
 from hashscalar.plan.rows import Row, RowMaker, Run, runs_of
 from hashscalar.plan.settings import RUN_SETTINGS, Vocabulary, describe
 from hashscalar.plan.simulators import Simulators

@@ -34,6 +34,11 @@ class _Idle:
     applies: Callable[..., bool]
     reason: str
 
+    @property
+    def is_ceiling(self) -> bool:
+        """Whether only the option's larger values do nothing."""
+        return self.option in self.given
+
 
 _PERFECT_L1 = (
     "An L1 of `none` is a perfect cache, not a missing one: every access takes one cycle. "
@@ -150,9 +155,8 @@ def find_quirks(machines: Iterable[Options], isas: Collection[str] = ()) -> list
     ]
     quirks += _capped_widths(distinct)
     for idle in (*_IDLE, *([_IDLE_ON_ALPHA] if "alpha" in isas else [])):
-        if _is_swept(distinct, idle.option) and _ignores_a_change(distinct, idle):
-            message = f"{_setting(idle.option)} is varied, but has no effect {idle.reason}."
-            quirks.append(Quirk("setting-ignored", idle.option, message))
+        if _is_swept(distinct, idle.option) and (ignored := _ignored_values(distinct, idle)):
+            quirks.append(Quirk("setting-ignored", idle.option, _no_effect(idle, ignored)))
     return quirks
 
 
@@ -164,13 +168,20 @@ def _is_swept(machines: Sequence[Options], option: str) -> bool:
     return len({machine.get(option) for machine in machines}) > 1
 
 
-def _ignores_a_change(machines: Sequence[Options], idle: _Idle) -> bool:
+def _ignored_values(machines: Sequence[Options], idle: _Idle) -> set[str | None]:
     cases = {(m.get(idle.option), tuple(m[name] for name in idle.given)) for m in machines}
     idle_values = {value for value, given in cases if idle.applies(*given)}
     used_values = {value for value, given in cases if not idle.applies(*given)}
     # One value past a ceiling is enough. Otherwise it takes two values that are both unused.
-    is_ceiling = idle.option in idle.given
-    return bool(idle_values - used_values) and (is_ceiling or len(idle_values) > 1)
+    return idle_values - used_values if idle.is_ceiling or len(idle_values) > 1 else set()
+
+
+def _no_effect(idle: _Idle, ignored: set[str | None]) -> str:
+    setting = _setting(idle.option)
+    if not idle.is_ceiling:
+        return f"{setting} is varied, but has no effect {idle.reason}."
+    values = " or ".join(sorted(filter(None, ignored), key=int))
+    return f"{setting} of {values} is more than the machine can use: no gain {idle.reason}."
 
 
 def _capped_widths(machines: Sequence[Options]) -> Iterator[Quirk]:
