@@ -10,8 +10,10 @@ class UserError(Exception):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The sentence that follows "unknown ...": the nearest known name, or the choices."""
+    if "," in word:
+        return f"A list needs brackets: [{word}]."
     names = list(known)
-    nearest = get_close_matches(word.lower(), names, n=1, cutoff=0.6)
-    if nearest:
-        return f"Did you mean '{nearest[0]}'?"
+    by_lower_case = {name.lower(): name for name in names}
+    if nearest := get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.6):
+        return f"Did you mean '{by_lower_case[nearest[0]]}'?"
     return f"Choose from: {', '.join(names)}."

@@ -7,7 +7,7 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from simpleeval import InvalidExpression, SimpleEval
@@ -30,11 +30,18 @@ FUNCTIONS: Mapping[str, Callable[..., Any]] = {
 }
 
 _KEYWORDS = {"and", "or", "not", "if", "else", "in"}
+_TRUTHS = {"true": "True", "false": "False"}
+_FROM_C = {
+    r"(?<![=!<>])=(?!=)": "Compare with ==.",
+    r"&": "Write `and` for &&.",
+    r"\|": "Write `or` for ||.",
+    r"\^": "Write ** for a power.",
+}
 _TOKEN = re.compile(
     r"""(?P<text>'[^']*'|"[^"]*")"""
     r"|(?P<size>\d+(?:\.\d+)?\s*(?:[kmg]i?b?|b))(?![\w.])"
-    r"|(?P<number>0x[\da-f]+|[\d.]+(?:e[-+]?\d+)?)"
-    r"|(?P<name>[a-z_]\w*(?:\.\w+)*)(?P<call>\s*\()?",
+    r"|(?P<number>0x[\da-f]+|[\d.]+(?:e[-+]?\d+)?)(?![\w.])"
+    r"|(?P<name>\w+(?:\.\w+)*)(?P<call>\s*\()?",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -109,6 +116,28 @@ class Expression:
             problem = str(error)
         raise UserError(f"cannot work out '{self.text}': {problem}.")
 
+    def respelt(self, spell: Callable[[str, str], Any]) -> "Expression":
+        """With `spell(name, word)` in place of each quoted word that is compared with a name."""
+        spellings = {word: spell(name, word) for name, word in self._compared_words()}
+
+        def replace(token: re.Match[str]) -> str:
+            word = token["text"] and token["text"][1:-1]
+            return token[0] if spellings.get(word, word) == word else repr(spellings[word])
+
+        return Expression(_TOKEN.sub(replace, self.text), self._functions)
+
+    def _compared_words(self) -> Iterator[tuple[str, str]]:
+        names = {placeholder: name for name, placeholder in self._placeholders.items()}
+        for node in ast.walk(self._tree):
+            if not isinstance(node, ast.Compare):
+                continue
+            sides = [node.left, *node.comparators]
+            items = [item for side in sides for item in getattr(side, "elts", [side])]
+            read = [names[i.id] for i in items if isinstance(i, ast.Name) and i.id in names]
+            for item in items:
+                if read and isinstance(item, ast.Constant) and isinstance(item.value, str):
+                    yield read[0], item.value
+
     def _choices(self, node: ast.List | ast.Tuple) -> tuple[Any, ...]:
         return tuple(self._walker.eval(self.text, item) for item in node.elts)
 
@@ -121,6 +150,8 @@ class Expression:
         name = token["name"].lower()
         if name in _KEYWORDS:
             return token[0].lower()
+        if name in _TRUTHS:
+            return _TRUTHS[name] + (token["call"] or "")
         if not token["call"]:
             return self._placeholders.setdefault(name, f"_{len(self._placeholders)}")
         if name not in self._functions:
@@ -149,6 +180,9 @@ class Expression:
         return isinstance(node, _SYNTAX)
 
     def _unreadable(self) -> UserError:
+        for pattern, fix in _FROM_C.items():
+            if re.search(pattern, self.text):
+                return UserError(f"cannot read the expression '{self.text}'. {fix}")
         return UserError(
             f"cannot read the expression '{self.text}'. Use names, numbers, quoted words, "
             f"+ - * / // % **, == != < <= > >=, in, and, or, not, if/else and "

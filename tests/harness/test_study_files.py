@@ -90,6 +90,20 @@ def test_same_plan_as_the_clean_file(lab, contents):
         ("grid: {ext.rotate.lat: [1, 2]}", 4, "Add `extensions: [rotate]`"),
         ("set: {cache.dl1: 'a:1:0:1:l', l1.size: 8KB}", 4, "block size"),
         ('title: "\\ud800"', 4, "not a character"),
+        ("grid:\n      tlb.lat: 10,100", 5, "needs brackets: [10,100]"),
+        ("grid:\n      bpred: bimod, comb", 5, "needs brackets: [bimod, comb]"),
+        ("isa: alpha, pisa", 4, "needs brackets: [alpha, pisa]"),
+        ("grid: {fastfwd: [1,000,000]}", 4, "commas separate values"),
+        ("grid: {ruu.size: 8..64}", 4, "List each value"),
+        ("grid: {mem.lat: [100, 2]}", 4, "like [[18, 2]]"),
+        ("grid: {l1: {size: [8KB]}}", 4, "like l1.size"),
+        ("grid:\n      ruu.size:[8]", 4, "a space after the colon"),
+        ("machine: [default, pentium]", 4, "sweep it under `grid`"),
+        ("grid: {l2.size: [64KB, 1MB]}\n    set: {l2: none}", 4, "a cache that is `none`"),
+        ("grid: {l1.size: [8KB]}\n    set: {il1.size: 4KB, dl1.size: 4KB}", 4, "overridden"),
+        ("grid: {ruu.size: [8]}\n    where: ruu.size = 8", 5, "Compare with =="),
+        ("grid: {bpred: [2lev]}\n    where: bpred == 2lev", 5, 'write "2lev"'),
+        ("grid: {bpred: [comb]}\n    where: bpred != 'perfetc'", 5, "did you mean perfect?"),
         ("opt: O4", 4, "optimisation level"),
         ("search: {ruu.size: [8, 16]}", 4, "needs an objective"),
         ("search: {ruu.size: [3, 5]}\n    minimise: sim_cycle", 4, "power of two"),
@@ -100,6 +114,24 @@ def test_a_mistake_is_refused_with_its_line_and_fix(lab, body, line, words):
     assert message.startswith(f"study.yaml:{line}: ")
     assert words in message
     assert not lab.records()
+
+
+@pytest.mark.parametrize(
+    ("sweep", "condition", "kept"),
+    [
+        ("bpred: [bimod, 2lev]", "bpred != '2LEV'", "bpred=bimod"),
+        ("bpred: [bimod, 2lev]", "bpred in ('2Lev', 'comb')", "bpred=2lev"),
+        ("l1.size: [8KB, 16KB]", "l1.size == '8 KB'", "l1.size=8KB"),
+        ("issue.inorder: [true, false]", "issue.inorder == true", "issue.inorder=true"),
+        ("issue.inorder: [true, false]", "issue.inorder != 'true'", "issue.inorder=false"),
+        ("l1.assoc: [1, full]", "l1.assoc <= 2", "l1.assoc=1"),
+        ("l1.assoc: [1, full]", "l1.assoc != 'full'", "l1.assoc=1"),
+        ("dl1.assoc: [512, full]", "dl1.assoc == 'full'", "dl1.assoc=full"),
+    ],
+)
+def test_a_condition_takes_values_as_a_sweep_does(lab, sweep, condition, kept):
+    study = f"experiments:\n  e:\n    grid: {{{sweep}}}\n    where: {condition}\n"
+    assert list(lab.machines(study)) == [kept]
 
 
 def test_a_grid_past_the_limit_is_refused_without_being_expanded(lab):

@@ -26,7 +26,7 @@ _RUN_FIGURE = re.compile(
     re.IGNORECASE,
 )
 _CAPITALISED = {name.lower(): name for name in ("sim_IPC", "sim_CPI", "sim_IPB", "sim_exec_BW")}
-_COMMON_FIGURES = ("sim_cycle", "sim_ipc", "sim_num_insn", "cycles_per_byte", "speedup", "amat")
+_COMMON_FIGURES = ("sim_cycle", "sim_IPC", "sim_num_insn", "cycles_per_byte", "speedup", "amat")
 
 
 class CostModel:

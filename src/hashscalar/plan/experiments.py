@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from hashscalar.build import ISAS
 from hashscalar.errors import UserError, suggest
 from hashscalar.expressions import Expression
+from hashscalar.plan import caches
 from hashscalar.plan.caches import Value
-from hashscalar.plan.settings import Settings, Vocabulary, describe
+from hashscalar.plan.settings import Settings, Vocabulary, describe, overlay
 from hashscalar.study import Study
 from hashscalar.study.document import Where
 from hashscalar.study.model import ExperimentSpec, StudySpec
@@ -214,11 +215,8 @@ class ExperimentReader:
     def _axes(self, typed: Mapping[str, Any], at: Where) -> dict[str, tuple[Value, ...]]:
         axes = {}
         for name, key in self._names(typed, at, swept=True).items():
-            listed = typed[key] if isinstance(typed[key], list) else [typed[key]]
-            if typed[key] in (None, []):
-                raise self._document.error(
-                    (*at, key), f"the sweep of '{key}' is empty. List at least one value."
-                )
+            with self._document.blaming((*at, key)):
+                listed = self._vocabulary.sweep(name, typed[key])
             values = [self._value(name, value, (*at, key, i)) for i, value in enumerate(listed)]
             axes[name] = tuple(dict.fromkeys(values))
         return axes
@@ -232,7 +230,7 @@ class ExperimentReader:
                 except UserError as error:
                     quotes = "" if "." in name else f' If it is a value, write "{name}".'
                     raise UserError(f"in '{text}': {error}{quotes}") from None
-        return expression
+            return expression.respelt(self._vocabulary.compared)
 
     def _derive(self, typed: Mapping[str, str], at: Where) -> dict[str, Expression]:
         """In the order written, except that each follows the derived settings that it reads."""
@@ -277,9 +275,26 @@ class ExperimentReader:
         clashes = [
             *((name, "derived") for name in experiment.derive if name in experiment.axes),
             *((name, "set by a point") for name in experiment.axes if name in named),
+            *self._hidden_cache_fields(experiment, changed={*experiment.axes, *named}),
         ]
         for name, how in clashes:
             raise self._document.error(
                 experiment.places[name, experiment.axes[name][0]],
                 f"'{name}' is both swept and {how}, so the sweep would be lost. Keep one.",
             )
+
+    def _hidden_cache_fields(
+        self, experiment: Experiment, changed: set[str]
+    ) -> Iterator[tuple[str, str]]:
+        """Swept fields that other settings override at every point, and how."""
+        held = overlay(self.common, experiment.held)
+        for name in experiment.axes:
+            level, _, part = name.partition(".")
+            if name not in caches.SETTINGS or not part:
+                continue
+            sides = [f"il1.{part}", f"dl1.{part}"]
+            if level == "l1" and {*sides} <= {*experiment.held, *experiment.derive}:
+                yield name, f"overridden by {' and '.join(sides)}"
+            is_restored = not changed.isdisjoint(caches.LEVELS)
+            if caches.own_value(held, level, "") == "none" and not is_restored:
+                yield name, "a field of a cache that is `none`"

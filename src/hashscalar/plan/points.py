@@ -13,7 +13,7 @@ from hashscalar.plan.caches import Value
 from hashscalar.plan.experiments import Candidate, Experiment
 from hashscalar.plan.machines import Checker, Machine, Refusal
 from hashscalar.plan.runs import option_words
-from hashscalar.plan.settings import Settings, Vocabulary, number_or_text, overlay
+from hashscalar.plan.settings import Settings, Vocabulary, as_operand, number_or_text, overlay
 from hashscalar.study.document import Document
 
 _AT_ONCE = 5000
@@ -40,6 +40,21 @@ class Invalid(NamedTuple):
 
 class Dropped(NamedTuple):
     condition: str
+
+
+class _AllWays(int):
+    """The ways of a fully associative cache: a number to `<` and `*`, and also equal to "full"."""
+
+    def __eq__(self, other: object) -> bool:
+        return other == "full" or int(self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __str__(self) -> str:
+        return "full"
+
+    __hash__ = int.__hash__
 
 
 class Resolver:
@@ -169,13 +184,14 @@ class Resolver:
     def _evaluate(self, expression: Expression, settings: Settings) -> Any:
         """A big grid asks about the same few values over and over."""
         try:
-            key = (expression.text, *[self._lookup(name, settings) for name in expression.names])
+            values = [self._lookup(name, settings) for name in expression.names]
         except UserError:
             # The expression may guard against the name that has no value.
             return expression.evaluate(lambda name: self._lookup(name, settings))
+        key = (expression.text, *values, *map(type, values))
         if key not in self._values:
-            values = dict(zip(expression.names, key[1:], strict=True))
-            self._values[key] = expression.evaluate(values.__getitem__)
+            named = dict(zip(expression.names, values, strict=True))
+            self._values[key] = expression.evaluate(named.__getitem__)
         return self._values[key]
 
     def _lookup(self, name: str, settings: Settings) -> Value | bool:
@@ -191,20 +207,22 @@ class Resolver:
             raise UserError(
                 f"'{name}' has no single value on this machine. Set it, or name a side."
             )
-        return {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value
+        return as_operand(value)
 
     def _cache_lookup(self, name: str, settings: Settings) -> Value | None:
         """Works field by field, as the whole cache may not be valid until `derive` is done."""
         level, dot, field = name.partition(".")
         if level == "l1":
             sides = {self._cache_lookup(side + dot + field, settings) for side in ("il1", "dl1")}
+            if settings.get(name) == "full":
+                return _AllWays(max(int(ways or 0) for ways in sides))
             return settings.get(name, sides.pop() if len(sides) == 1 else None)
         if field and caches.own_value(settings, level, "") == "none":
             return 0
         value = caches.own_value(settings, level, dot + field)
         if value == "full":
             size, block = (self._cache_lookup(f"{level}.{f}", settings) for f in ("size", "block"))
-            return int(size or 0) // int(block or 1)
+            return _AllWays(int(size or 0) // int(block or 1))
         if value is None:
             raw = {f"-cache:{k[6:]}": str(v) for k, v in settings.items() if k.startswith("cache.")}
             value = caches.cache_value(name, self._base(settings) | raw)

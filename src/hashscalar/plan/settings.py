@@ -8,7 +8,7 @@ from hashscalar.build import normalise_opt
 from hashscalar.errors import UserError, suggest
 from hashscalar.plan import caches
 from hashscalar.plan.caches import Value
-from hashscalar.plan.machines import Checker, machine_presets
+from hashscalar.plan.machines import Checker, Refusal, machine_presets
 from hashscalar.plan.simulators import Simulators
 from hashscalar.units import format_size, parse_count, parse_size
 
@@ -74,6 +74,8 @@ class Vocabulary:
             return extension_set(typed)
         if name == "input":
             return self._input(typed)
+        if isinstance(typed, dict) and name in caches.LEVELS:
+            raise UserError(f"a cache's fields are not nested. Write each like {name}.size.")
         if isinstance(typed, dict) or (isinstance(typed, list) and not self.takes_list(name)):
             raise UserError(f"'{name}' takes one value here. Sweeps go under `grid` or `each`.")
         text = _words(typed).strip()
@@ -91,6 +93,37 @@ class Vocabulary:
             return self._option_value(name, text)
         except UserError as error:
             raise UserError(f"{name}: {error}") from None
+
+    def sweep(self, name: str, typed: Any) -> list[Any]:
+        """The values of a sweep, as typed. Refuses commas and brackets that would be misread."""
+        if typed in (None, []):
+            raise UserError(f"the sweep of '{name}' is empty. List at least one value.")
+        listed = typed if isinstance(typed, list) else [typed]
+        words = [value for value in listed if isinstance(value, str)]
+        if " " in (default := self._default(name)):
+            if any(word.isdecimal() for word in words):
+                raise UserError(
+                    f"each value of '{name}' is several numbers. "
+                    f"Sweep it with a list of lists, like [[{default.replace(' ', ', ')}]]."
+                )
+        elif any(re.fullmatch(r"0\d\d", word) for word in words[1:]):
+            raise UserError(f"in a list, commas separate values. Write those of '{name}' without.")
+        elif isinstance(typed, str) and "," in typed and name in self._comma_free():
+            raise UserError(f"'{typed}' is read as one value. A list needs brackets: [{typed}].")
+        return listed
+
+    def _comma_free(self) -> set[str]:
+        """The settings none of whose values holds a comma."""
+        return {*self.options, *caches.SETTINGS, *self.costs} - self.foreign
+
+    def compared(self, name: str, word: str) -> Value | bool:
+        """What an expression that compares a setting with a quoted word must look for."""
+        value = self.value(name, word)
+        if name == "bpred":
+            (answer,) = self._checker.check([["-bpred", str(value)]])
+            if isinstance(answer, Refusal):
+                raise UserError(answer.message)
+        return as_operand(value)
 
     def takes_list(self, name: str) -> bool:
         """Whether one value has several words, like `mem.lat: [18, 2]`."""
@@ -147,6 +180,8 @@ def _integer(text: str) -> int:
         return int(text)
     if re.fullmatch(r"0x[\da-f]{1,16}", text, re.IGNORECASE):
         return int(text, 16)
+    if re.fullmatch(r"\d+(\s*(\.\.+|[-:\s])\s*\d+)+", text):
+        raise UserError(f"'{text}' is not one number. List each value, like [8, 16, 32].")
     if not text[:1].isdecimal():
         raise UserError(f"'{text}' is not a number.")
     return parse_size(text)
@@ -187,6 +222,11 @@ def extension_set(typed: Any) -> str:
 
 def number_or_text(text: str) -> Value:
     return int(text) if re.fullmatch(r"0|-?[1-9]\d{0,18}", text, re.ASCII) else text
+
+
+def as_operand(value: Value) -> Value | bool:
+    """A value as expressions see it."""
+    return {"true": True, "false": False}.get(value, value) if isinstance(value, str) else value
 
 
 def show(name: str, value: Value) -> str:

@@ -12,9 +12,10 @@ from hashscalar.resources import data_root
 from hashscalar.study.document import Document
 from hashscalar.study.model import StudySpec
 
+_MAPPING = "a mapping of names to values"
 _EXPECTED = {
-    "dict_type": "a mapping of names to values",
-    "model_type": "a mapping of names to values",
+    "dict_type": _MAPPING,
+    "model_type": _MAPPING,
     "list_type": "a list",
     "string_type": "a single value",
     "int_parsing": "a whole number",
@@ -97,8 +98,12 @@ def _explain(document: Document, error: ErrorDetails) -> str:
         message = f"'{key}' is missing. Add it."
     elif error["input"] is None:
         message = f"'{key}' is empty. Give it a value or remove it."
+    elif key in ("input", "machine") and isinstance(error["input"], list):
+        message = f"'{key}' takes one value here. To compare several, sweep it under `grid`."
     elif error["type"] in _EXPECTED:
         message = f"'{key}' must be {_EXPECTED[error['type']]}, not {error['input']!r:.60}."
+        if _EXPECTED[error["type"]] == _MAPPING:
+            message += " Write `name: value`, with a space after the colon and no dash in front."
     else:
         message = f"'{key}': {error['msg'].removeprefix('Value error, ').rstrip('.')}."
     return f"{document.place(where)}: {message}"
