@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hashscalar.units import counted as counted  # templates find every format here
+
 Format = Callable[[Any], str]
 
 MISSING = "–"
@@ -81,11 +83,6 @@ def span(values: Iterable[float], show: Format) -> str:
     ordered = sorted(values)
     low, high = show(ordered[0]), show(ordered[-1])
     return low if low == high else f"{low} to {high}"
-
-
-def counted(count: int, noun: str) -> str:
-    """`1 run`, `2,000 runs`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shortened(text: str, limit: int) -> str:

@@ -1,6 +1,5 @@
 """The keys of a study file. The descriptions become an editor's hints, through the JSON schema."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import (
@@ -15,8 +14,8 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError
 
-from hashscalar.errors import UserError, suggest
-from hashscalar.units import parse_count, parse_size
+from hashscalar.errors import suggest
+from hashscalar.fields import Count, Names, Size, listed
 from hashscalar.workloads import InputSpec, WorkloadSpec
 
 _SPELLINGS = {"minimize": "minimise", "maximize": "maximise"}
@@ -34,32 +33,20 @@ def _known_keys(model: type[BaseModel], data: Any) -> Any:
             hint = suggest(name, model.model_fields)
             if "." in name and "grid" in model.model_fields:
                 hint = "A setting goes under `grid`, `each` or `set`."
+            elif "experiments" in model.model_fields and name in ExperimentSpec.model_fields:
+                hint = "It goes in a named experiment, under `experiments`."
             problem = f"unknown key '{key}'. {hint}"
         elif name in known:
             problem = f"duplicate key '{name}'. Keep one."
         elif value is None and name in ("title", "description"):
             continue
         elif value is None:
-            problem = f"'{key}' is empty. Give it a value or remove it."
+            problem = f"'{key}' is empty. Give it a value, indent what belongs to it, or remove it."
         else:
             known[name] = value
             continue
         raise PydanticCustomError("key", "{problem}", {"key": key, "problem": problem})
     return known
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-def _quantity(parse: Callable[[str], int]) -> BeforeValidator:
-    def convert(value: Any) -> int:
-        try:
-            return parse(str(value))
-        except UserError as error:
-            raise ValueError(str(error)) from None
-
-    return BeforeValidator(convert, json_schema_input_type=int | str)
 
 
 def _keys_of(model: type[BaseModel]) -> BeforeValidator:
@@ -77,9 +64,8 @@ InputEntry = Annotated[
 ]
 Workloads = Annotated[
     list[WorkloadEntry],
-    BeforeValidator(_listed, json_schema_input_type=WorkloadEntry | list[WorkloadEntry]),
+    BeforeValidator(listed, json_schema_input_type=WorkloadEntry | list[WorkloadEntry]),
 ]
-Names = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Formula = Annotated[str, WithJsonSchema({"type": ["string", "number"]})]
 Settings = dict[str, Any]
 
@@ -96,14 +82,12 @@ class _Section(BaseModel):
 class LimitsSpec(_Section):
     """What one run may use. A run that needs more fails."""
 
-    instructions: Annotated[int, _quantity(parse_count), Field(gt=0)] | None = Field(
+    instructions: Annotated[Count, Field(gt=0)] | None = Field(
         None, description="Default: 2,000 million, or 2,000 for each byte of input if that is more."
     )
     seconds: float = Field(3600, gt=0, le=1e6, description="Wall-clock time.")
-    output: Annotated[int, _quantity(parse_size)] = Field(
-        64 << 20, gt=0, description="What the guest may write."
-    )
-    memory: Annotated[int, _quantity(parse_size)] | None = Field(
+    output: Size = Field(64 << 20, gt=0, description="What the guest may write.")
+    memory: Size | None = Field(
         None, gt=0, description="The guest's memory, on the built-in simulator."
     )
 

@@ -1,50 +1,29 @@
 """Workloads and inputs as people write them. Values may arrive as the text that was typed."""
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from hashscalar.errors import UserError, suggest
-from hashscalar.units import parse_count, parse_size
+from hashscalar.fields import Count, Names, Size, listed, text
 
 MAX_LANES = 64
 
 
-def _text(value: Any) -> Any:
-    return str(value) if isinstance(value, int | float) else value
-
-
-def _listed(value: Any) -> Any:
-    return [_text(item) for item in (value if isinstance(value, list | tuple) else [value])]
-
-
 def _words(value: Any) -> Any:
     """A list is taken word for word, and one string is split as a shell would split it."""
-    return shlex.split(value) if isinstance(value, str) else _listed(value)
+    return shlex.split(value) if isinstance(value, str) else listed(value)
 
 
 def _files(value: Any) -> Any:
-    return value if isinstance(value, Mapping) else _listed(value)
-
-
-def _parsed(parse: Callable[[str], int]) -> BeforeValidator:
-    def convert(value: Any) -> int:
-        try:
-            return parse(str(value))
-        except UserError as error:
-            raise ValueError(str(error)) from None
-
-    return BeforeValidator(convert, json_schema_input_type=int | str)
+    return value if isinstance(value, Mapping) else listed(value)
 
 
 Scalar = str | int | float
-Names = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Words = Annotated[list[str], BeforeValidator(_words, json_schema_input_type=Scalar | list[Scalar])]
-Text = Annotated[str, BeforeValidator(_text, json_schema_input_type=Scalar)]
-Count = Annotated[int, _parsed(parse_count)]
-Size = Annotated[int, _parsed(parse_size)]
+Text = Annotated[str, BeforeValidator(text, json_schema_input_type=Scalar)]
 
 
 class _Spec(BaseModel):
