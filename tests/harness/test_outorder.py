@@ -103,9 +103,16 @@ def test_a_folder_gives_each_isa_the_simulator_whose_banner_names_it(lab):
     folder.mkdir()
     for name, isa in (("sim-outorder-1", "Alpha"), ("sim-outorder-2", "PISA")):
         banner = f"sim-outorder: SimpleScalar/{isa} Tool Set version 3.0 of August, 2003."
-        (folder / name).write_text(f"#!/bin/sh\necho '{banner}' >&2; exit 1\n")
+        (folder / name).write_text(f"#!/bin/sh\necho '{banner} -ruu:size' >&2; exit 1\n")
         (folder / name).chmod(0o755)
     (row,) = lab.plan(ONE, "bin").rows["e"]
     assert row.program.guest.simulator.path == str(folder / "sim-outorder-2")
     assert "runs only alpha" in lab.refusal(ONE, "bin/sim-outorder-1")
     assert "not an executable" in lab.refusal(ONE, "nowhere")
+
+
+def test_another_tool_of_the_suite_is_refused(lab):
+    tool = lab.folder / "sim-safe"
+    tool.write_text("#!/bin/sh\necho 'sim-safe: SimpleScalar/PISA Tool Set version 3.0' >&2\n")
+    tool.chmod(0o755)
+    assert "sim-safe is not a sim-outorder" in lab.refusal(ONE, str(tool))

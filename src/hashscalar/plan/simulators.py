@@ -15,6 +15,7 @@ from hashscalar.plan.runs import Simulator, option_words
 from hashscalar.resources import ENGINE, engine_path
 
 _BANNER = re.compile(r"SimpleScalar/(\S+) Tool Set version [^\n]*")
+_OWN_OPTION = "-ruu:size"  # which the suite's other tools lack
 _ABSENT_PROGRAM = "no-such-program"
 
 
@@ -94,6 +95,11 @@ def _executables(choice: str) -> list[Path]:
 def _identify(path: Path) -> tuple[tuple[str, ...], str]:
     """The ISAs that it runs and its version, from its banner or else from its name."""
     text = _output(path, [])
+    if text and _OWN_OPTION not in text + _output(path, ["-h"]):
+        raise UserError(
+            f"{path} is not a sim-outorder: its help does not list {_OWN_OPTION}. "
+            "Name sim-outorder itself, or the folder that holds it."
+        )
     if banner := _BANNER.search(text):
         return (banner[1].lower(),), banner[0].rstrip(".")
     named = tuple(isa for isa in ISAS if isa in path.name.lower())
