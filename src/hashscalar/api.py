@@ -67,9 +67,10 @@ def run_study(
 
 
 def load_runs(name: str) -> "pd.DataFrame":
-    """The table of a study that has been run in this folder."""
+    """The table of a study that has been run in this folder, given its name or its file's."""
     import pandas as pd
 
+    name = Path(name).stem if name.endswith((".yaml", ".yml")) else name
     path = Work(name).results / "runs.parquet"
     if not path.is_file():
         raise UserError(f"there is no {path}. Run the study '{name}' from this folder first.")
@@ -109,6 +110,8 @@ def simulate_points(
     simulator: str | Path | None = None,
 ) -> list[Result]:
     """Several points at once, on all cores. An invalid machine is a failed result."""
+    if isinstance(isa, list | tuple) or isinstance(opt, list | tuple):
+        raise UserError("`isa` and `opt` take one value here. Call it once for each.")
     keys: dict[str, Any] = {"workloads": [workload], "isa": isa, "opt": opt, "machine": machine}
     keys["input"] = str(input) if isinstance(input, Path) else input
     plan = _plan(keys, explain, simulator)

@@ -208,3 +208,6 @@ def test_one_point_from_python_shares_the_studys_records(lab):
     assert len(lab.records()) == 2
     with pytest.raises(hashscalar.UserError, match="power of two"):
         hashscalar.simulate_point({"binary": "guest"}, {"ruu.size": 24})
+    with pytest.raises(hashscalar.UserError, match="one value"):
+        hashscalar.simulate_point({"binary": "guest"}, opt=["O1", "O2"])
+    assert hashscalar.load_runs("study.yaml").equals(runs)
