@@ -13,6 +13,7 @@
 
     The same C ran on #host.processor, built by #host.compiler with #raw(host.flags). Lanes are
     independent messages in one of the compiler's vector types, and each lane's digest was checked.
+    Two 32-bit lanes fill only 64 bits, a size for which a processor may have fewer instructions.
     A program compresses one block over and over, so code and data stay in cache, and its start-up
     is taken out. OpenSSL's column is #host.openssl through Python's `hashlib`, on one message in a
     buffer of #host.buffer. It may use assembly language and the processor's hash instructions.
