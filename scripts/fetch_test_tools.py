@@ -14,8 +14,7 @@ from hashscalar.resources import unpacked_root
 
 # Name of the unpacked tree: its packages, and where each program lies in it.
 TOOLS = {
-    "qemu": (["qemu-user"], ["usr/bin/qemu-alpha", "usr/bin/qemu-mipsel"]),
-    "poppler": (["poppler-utils"], ["usr/bin/pdftotext"]),
+    "qemu": (["qemu-user"], ["usr/bin/qemu-alpha"]),
     "chromium": (
         ["chromium", "chromium-driver"],
         ["usr/lib/chromium/chromium", "usr/bin/chromedriver"],
@@ -29,8 +28,7 @@ def link(program: Path, root: Path) -> None:
     command = shlex.join(["env", f"LD_LIBRARY_PATH={libraries}", str(program)])
     wrapper.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
     wrapper.chmod(0o755)
-    version = "-v" if program.name == "pdftotext" else "--version"
-    if subprocess.run([wrapper, version], capture_output=True).returncode:
+    if subprocess.run([wrapper, "--version"], capture_output=True).returncode:
         wrapper.unlink()
         raise UserError(f"{program.name} does not run from {root}. Install it as root.")
 
