@@ -9,11 +9,12 @@ from hashscalar.stress.folder import StudyFolder, require
 
 STUDY = """\
 workloads: [md5, sha1]
-input: {corpus: plays, bytes: 1MB}
+input: {corpus: hamlet, bytes: 64KB}
 isa: alpha
 experiments:
   window:
     grid: {ruu.size: [8, 16, 32, 64], lsq.size: [4, 8, 16], res.ialu: [2, 4]}
+    explain: true # the slow loop, so that a job lasts long enough to be cancelled part-way
   tuned:
     best_of: [window]
 """
