@@ -154,6 +154,17 @@ def test_best_of_combines_each_settings_winner_and_never_perfect_prediction(lab)
     assert set(tuned["status"]) == {"ok"}
 
 
+def test_a_later_winner_wins_even_at_the_studys_own_value(lab):
+    runs = lab.run("""
+        set: {ruu.size: 8}
+        experiments:
+          first: {grid: {ruu.size: 32}}
+          second: {grid: {ruu.size: 8}}
+          tuned: {best_of: [first, second]}
+    """)
+    assert list(runs["ruu.size"]) == [32, 8, 8, 8]
+
+
 def test_best_of_goes_by_the_geometric_mean_with_ties_to_the_first():
     sweep = [
         ("first", {"a": 100.15, "b": 10000}),

@@ -10,7 +10,7 @@ from hashscalar.plan.experiments import Candidate, Experiment
 from hashscalar.plan.planner import Plan
 from hashscalar.plan.points import Dropped, Invalid, Point
 from hashscalar.plan.rows import Row
-from hashscalar.plan.settings import overlay
+from hashscalar.plan.settings import Settings, overlay
 
 # A gain smaller than this does not justify the bigger machine, which sweeps list later.
 TOLERANCE = 0.001
@@ -51,13 +51,23 @@ def _sweeps(plan: Plan, judge: Judge, source: Experiment, isa: str, level: str) 
         # It cannot be built, so it is no answer to "which machine?".
         if row.point.settings.get("bpred") == "perfect":
             continue
-        _, cycles = points.setdefault(row.point.label, (row.point, {}))
+        if row.point.label not in points:
+            points[row.point.label] = (_as_changes(row.point, source, plan.resolver.common), {})
+        _, cycles = points[row.point.label]
         if count := judge.of_row(row).statistics.get("sim_cycle"):
             cycles[row.program.workload.name] = count
     order = {name: i for i, name in enumerate(source.axes)}
     for varied in sorted(sweeps, key=lambda name: order.get(name, 0)):
         if sweeps[varied]:
             yield list(sweeps[varied].values())
+
+
+def _as_changes(point: Point, source: Experiment, common: Settings) -> Point:
+    """A swept value counts even if it is the study's own: it may undo an earlier winner."""
+    swept = [point.varied] if point.varied else source.axes
+    changes = {k: v for k, v in point.settings.items() if k in swept or common.get(k) != v}
+    changes.pop("input", None)
+    return point._replace(settings=changes)
 
 
 def winner(sweep: _Sweep, workloads: Sequence[str]) -> Point | None:
@@ -79,8 +89,7 @@ def _combine(
     problem = ""
     for sweep in sweeps:
         if best := winner(sweep, workloads):
-            own = {k: v for k, v in best.settings.items() if k != "input" and common.get(k) != v}
-            changes = overlay(changes, own)
+            changes = overlay(changes, best.settings)
         else:
             problem = "not run: no point of one of its sweeps succeeded"
     changes = overlay(changes, experiment.held)
