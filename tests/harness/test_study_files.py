@@ -104,6 +104,7 @@ def test_same_plan_as_the_clean_file(lab, contents):
         ("grid: {ruu.size: [8]}\n    where: ruu.size = 8", 5, "Compare with =="),
         ("grid: {bpred: [2lev]}\n    where: bpred == 2lev", 5, 'write "2lev"'),
         ("grid: {bpred: [comb]}\n    where: bpred != 'perfetc'", 5, "did you mean perfect?"),
+        ("grid: {ruu.size: [8]}\n    where: sim_IPC > 1", 5, "before any run"),
         ("opt: O4", 4, "optimisation level"),
         ("search: {ruu.size: [8, 16]}", 4, "needs an objective"),
         ("search: {ruu.size: [3, 5]}\n    minimise: sim_cycle", 4, "power of two"),

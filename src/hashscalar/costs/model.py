@@ -29,6 +29,11 @@ _CAPITALISED = {name.lower(): name for name in ("sim_IPC", "sim_CPI", "sim_IPB",
 _COMMON_FIGURES = ("sim_cycle", "sim_IPC", "sim_num_insn", "cycles_per_byte", "speedup", "amat")
 
 
+def is_run_figure(name: str) -> bool:
+    """Whether `name` could be a statistic, or something else that only a run gives."""
+    return bool(_RUN_FIGURE.fullmatch(name))
+
+
 class CostModel:
     """The shipped formulas at one technology, with a study's own laid over them.
 
@@ -72,7 +77,7 @@ class CostModel:
         """The column that `name` means. Refuses, before anything runs, what no run could have."""
         if name.lower() in self.columns or _is_setting(name.lower()):
             return name.lower()
-        if not _RUN_FIGURE.fullmatch(name):
+        if not is_run_figure(name):
             raise UserError(
                 f"'{name}' is not a figure of a run. "
                 f"{suggest(name, [*self.columns, *_COMMON_FIGURES])} "
@@ -119,7 +124,7 @@ class CostModel:
             return any(needs)
         if name in self.constants or name in PART_OF_QUANTITY:
             return False
-        if _RUN_FIGURE.fullmatch(name):
+        if is_run_figure(name):
             return True
         known = [*self._shipped, *PART_OF_QUANTITY, *self.constants, *self._own, *_COMMON_FIGURES]
         hint = suggest(name, [other for other in known if other != name])
@@ -168,7 +173,7 @@ def _is_setting(name: str) -> bool:
 def _parse(name: str, text: str) -> Expression:
     if not re.fullmatch(r"[a-z_]\w*(\.\w+)*", name, re.IGNORECASE | re.ASCII):
         raise UserError(f"costs: '{name}' is not a name. Use letters, digits, '_' and '.'.")
-    if _RUN_FIGURE.fullmatch(name) or _is_setting(name.lower()):
+    if is_run_figure(name) or _is_setting(name.lower()):
         raise UserError(f"costs: '{name}' is a statistic or a setting. Choose another name.")
     try:
         return Expression(str(text))

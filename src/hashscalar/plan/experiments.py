@@ -7,6 +7,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from hashscalar.build import ISAS
+from hashscalar.costs.model import is_run_figure
 from hashscalar.errors import UserError, suggest
 from hashscalar.expressions import Expression
 from hashscalar.plan import caches
@@ -228,6 +229,11 @@ class ExperimentReader:
                 try:
                     self._vocabulary.name(name)
                 except UserError as error:
+                    if is_run_figure(name):
+                        raise UserError(
+                            f"'{text}' is worked out before any run, so it cannot read {name}. "
+                            "Use settings here, and filter runs.csv afterwards."
+                        ) from None
                     quotes = "" if "." in name else f' If it is a value, write "{name}".'
                     raise UserError(f"in '{text}': {error}{quotes}") from None
             return expression.respelt(self._vocabulary.compared)
