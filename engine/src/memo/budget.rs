@@ -7,8 +7,7 @@
 use super::audit::Audit;
 use crate::core::request::Position;
 
-/// The plain loop's costs, in about nanoseconds like all the others.
-const PER_INSTRUCTION: i64 = 32;
+/// What a cycle costs the plain loop, in about nanoseconds like all the other costs.
 const PER_CYCLE: i64 = 15;
 
 /// Saving a state, looking it up, and the fresh memory for it and its run.
@@ -16,8 +15,10 @@ const PER_RECORDING: i64 = 900;
 const PER_RECORDED_STEP: i64 = 25;
 const PER_COMPILED_STEP: i64 = 60;
 const PER_COMPILATION: i64 = 40_000;
-/// Replaying a graph that fits in the host's caches, and one that does not.
-const PER_REPLAYED_INSTRUCTION: [i64; 2] = [9, 28];
+const PER_REPLAYED_STEP: i64 = 9;
+/// Replay's cost beside the plain loop's, for a graph that fits in the host's caches and for one
+/// that does not.
+const REPLAY_PERCENT: [i64; 2] = [30, 85];
 pub const LARGE_GRAPH: usize = 2 << 20;
 const PER_NATIVE_INSTRUCTION: i64 = 2;
 
@@ -39,6 +40,8 @@ const STAKE: i64 = 200;
 const LARGEST_STAKED_CODE: usize = 8_000;
 
 pub struct Budget {
+    /// What an instruction costs the plain loop.
+    per_instruction: i64,
     balance: i64,
     /// The balance at the end of the last spell of the plain loop.
     opening_balance: i64,
@@ -50,13 +53,10 @@ pub struct Budget {
     has_compiled: bool,
 }
 
-fn plain_cost(advance: Position) -> i64 {
-    advance.instructions as i64 * PER_INSTRUCTION + advance.cycle as i64 * PER_CYCLE
-}
-
 impl Budget {
-    pub fn new(unlimited: bool) -> Self {
+    pub fn new(per_instruction: i64, unlimited: bool) -> Self {
         Self {
+            per_instruction,
             balance: -FIRST_RECORDING,
             opening_balance: 0,
             audit: Audit::default(),
@@ -65,6 +65,10 @@ impl Budget {
             staked: false,
             has_compiled: false,
         }
+    }
+
+    fn plain_cost(&self, advance: Position) -> i64 {
+        advance.instructions as i64 * self.per_instruction + advance.cycle as i64 * PER_CYCLE
     }
 
     pub fn is_spent(&self) -> bool {
@@ -83,9 +87,9 @@ impl Budget {
     /// `decoded` is the number of different instructions that the program has reached so far.
     pub fn ran_plainly(&mut self, advance: Position, time: Option<i64>, decoded: usize) {
         if let Some(time) = time {
-            self.audit.ran_plainly(plain_cost(advance), time);
+            self.audit.ran_plainly(self.plain_cost(advance), time);
         }
-        self.earn(plain_cost(advance) / SHARE);
+        self.earn(self.plain_cost(advance) / SHARE);
         let novel = decoded - std::mem::replace(&mut self.decoded, decoded);
         if !self.staked
             && novel == 0
@@ -102,24 +106,27 @@ impl Budget {
     pub fn memoised(&mut self, advance: Position, time: Option<i64>) {
         if let Some(time) = time {
             self.balance = self.opening_balance;
-            self.earn(plain_cost(advance) - self.audit.plain_work_in(time));
+            self.earn(self.plain_cost(advance) - self.audit.plain_work_in(time));
         }
     }
 
     /// `repeated` of the segment's steps had been replayed before the pipeline caught up with them.
     pub fn recorded(&mut self, advance: Position, steps: usize, repeated: usize) {
-        let replay = repeated as i64 * PER_REPLAYED_INSTRUCTION[1];
-        self.balance -=
-            PER_RECORDING + plain_cost(advance) / 4 + steps as i64 * PER_RECORDED_STEP + replay;
+        let replay = repeated as i64 * (PER_REPLAYED_STEP + self.per_instruction / 2);
+        self.balance -= PER_RECORDING
+            + self.plain_cost(advance) / 4
+            + steps as i64 * PER_RECORDED_STEP
+            + replay;
     }
 
     pub fn replayed(&mut self, advance: Position, graph_bytes: usize) {
-        let each = PER_REPLAYED_INSTRUCTION[usize::from(graph_bytes > LARGE_GRAPH)];
-        self.earn(plain_cost(advance) - advance.instructions as i64 * each);
+        let each =
+            self.per_instruction * REPLAY_PERCENT[usize::from(graph_bytes > LARGE_GRAPH)] / 100;
+        self.earn(self.plain_cost(advance) - advance.instructions as i64 * each);
     }
 
     pub fn ran_natively(&mut self, advance: Position) {
-        self.earn(plain_cost(advance) - advance.instructions as i64 * PER_NATIVE_INSTRUCTION);
+        self.earn(self.plain_cost(advance) - advance.instructions as i64 * PER_NATIVE_INSTRUCTION);
     }
 
     /// Pays for compiling `steps`, if interpreting these instructions has cost as much as that.
@@ -128,7 +135,7 @@ impl Budget {
         // The first compilation is made in the hope of as much work again, twice over.
         let expected = if self.has_compiled { interpreted } else { 3 * interpreted };
         let bought = self.unlimited
-            || cost <= expected as i64 * (PER_REPLAYED_INSTRUCTION[0] - PER_NATIVE_INSTRUCTION);
+            || cost <= expected as i64 * (PER_REPLAYED_STEP - PER_NATIVE_INSTRUCTION);
         self.has_compiled |= bought;
         self.balance -= if bought { cost } else { 0 };
         bought

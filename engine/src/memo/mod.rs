@@ -46,9 +46,9 @@ pub fn suits(machine: &Machine) -> bool {
 }
 
 /// Has the effect of [`Subject::run_until`].
-pub fn run_until(
+pub fn run_until<S: Subject>(
     instructions: u64,
-    subject: &mut impl Subject,
+    subject: &mut S,
     hardware: &mut Hardware,
     settings: &Settings,
     report: &mut TierReport,
@@ -63,7 +63,7 @@ pub fn run_until(
         hardware,
         report,
         graph: Graph::default(),
-        budget: Budget::new(settings.eager),
+        budget: Budget::new(S::COST, settings.eager),
         cap: settings.memo_cap,
         rewrites: 0,
         snapshot: Vec::new(),

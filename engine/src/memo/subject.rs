@@ -8,6 +8,9 @@ use crate::isa::{Kind, Op};
 
 /// See [`Pipeline`] for what the methods mean.
 pub trait Subject {
+    /// What an instruction costs it, in the units of the budget.
+    const COST: i64;
+
     fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt>;
     fn position(&self) -> Position;
     fn counters(&mut self) -> &mut Counters;
@@ -30,6 +33,8 @@ pub trait Subject {
 }
 
 impl Subject for Pipeline {
+    const COST: i64 = 32;
+
     #[inline(always)]
     fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt> {
         Pipeline::cycle(self, world)
@@ -71,6 +76,8 @@ impl Skipper {
 }
 
 impl Subject for Skipper {
+    const COST: i64 = 14;
+
     /// Halts with [`Halt::LeftText`] before anything that is not an instruction of the text.
     #[inline(always)]
     fn cycle(&mut self, world: &mut impl World) -> Result<(), Halt> {

@@ -91,3 +91,10 @@ fn streams_have_the_real_pipetraces() {
         assert_eq!(fingerprint(essence.as_bytes()), sample.pipetrace, "stream {}", sample.seed);
     }
 }
+
+#[test]
+fn a_page_still_on_its_way_can_outlast_a_cache_miss() {
+    let options =
+        "-max:inst 200000 -cache:il1lat 30 -tlb:itlb itlb:1:4096:1:l -cache:il1 il1:64:32:1:l";
+    assert_eq!(hash("sha1-pisa-O2", options).run().count("sim_cycle"), 333140);
+}

@@ -139,7 +139,8 @@ impl Hierarchy {
     }
 
     /// For the instruction cache and the I-TLB: the size of the aligned span within which fetch's
-    /// next access is sure to be a hit that changes nothing. It is 0 if there is no such promise.
+    /// next access is sure to be a hit that changes nothing, and to take no longer than the
+    /// instruction cache's hit latency. It is 0 if there is no such promise.
     pub fn fetch_spans(&self) -> [u64; 2] {
         [self.fetch_cache, self.fetch_tlb].map(|port| {
             match port.map(|port| &self.caches[port.level]) {

@@ -109,7 +109,10 @@ impl Pipeline {
         let change = address ^ self.front.last_address;
         // Where in its span the address lies is of no consequence, so states need not differ by it.
         self.front.last_address = address & !self.front.quiet_span.saturating_sub(1);
-        let (cache, tlb) = (change >= self.front.spans[0], change >= self.front.spans[1]);
+        let cache = change >= self.front.spans[0];
+        // With a slow cache, a page may have delivered while it was still on its way. What is left of
+        // that wait cannot outlast a hit, but it can outlast a short miss.
+        let tlb = change >= self.front.spans[1] || cache && self.machine.memory.il1_latency > 1;
         if !(cache | tlb) {
             return true;
         }
