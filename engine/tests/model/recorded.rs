@@ -81,6 +81,11 @@ fn hashes_have_the_real_statistics_and_output() {
 }
 
 #[test]
+fn rare_cases_have_the_real_statistics_and_output() {
+    check_statistics("regressions.jsonl");
+}
+
+#[test]
 fn streams_have_the_real_pipetraces() {
     for (sample, job) in samples("streams.jsonl") {
         let is_long = sample.statistics["sim_num_insn"] > PAST_THE_TRACE;
