@@ -75,6 +75,16 @@ fn a_chain_is_bound_by_dependences() {
 }
 
 #[test]
+fn groups_cut_short_by_the_in_order_interlock_are_dependences() {
+    // Every second instruction holds dispatch until the next cycle, with the fetch queue full.
+    let pair = |code: &mut Assembler, _| {
+        code.add(1, BASE, BASE);
+        code.add(2, 1, 1);
+    };
+    assert_bound_by(&on_core(60, "-issue:inorder -bugcompat", pair), "/cpi_stack/dependences");
+}
+
+#[test]
 fn a_chain_through_memory_is_bound_by_dependences() {
     let job = on_core(10, WIDE, |code, _| {
         code.load(1, BASE, 0);

@@ -104,7 +104,11 @@ impl CriticalPath {
         {
             return self.commit.blame_all(cause);
         }
-        if view.pipeline.machine.in_order && fetched.time.max(self.dispatch.time) + 1 < now {
+        if view.pipeline.machine.in_order && fetched.time + 1 < now {
+            if self.dispatch.time + 1 == now {
+                // The interlock ended the last group, or else the width did, which `base` takes back.
+                return self.dispatch.until(now, Cause::Dependence);
+            }
             // It has waited until the instruction before it had all its inputs.
             let previous =
                 view.pipeline.window.tail.wrapping_sub(1 + u32::from(kind != Kind::Dropped));
