@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from hashscalar.collect.amat import amat
@@ -168,16 +170,22 @@ def _typed(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return pd.Series([None if v is None else str(v) for v in column], dtype="str")
 
 
+def _chunks(runs: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    return (runs.iloc[start : start + _CHUNK] for start in range(0, max(1, len(runs)), _CHUNK))
+
+
 def write_tables(runs: pd.DataFrame, folder: Path) -> None:
     with replacing(folder / "runs.parquet") as partial, partial.open("wb") as stream:
-        runs.to_parquet(stream, index=False)
+        schema = pa.Schema.from_pandas(runs, preserve_index=False)
+        with pq.ParquetWriter(stream, schema) as writer:
+            for chunk in _chunks(runs):
+                writer.write_table(pa.Table.from_pandas(chunk, schema, nthreads=1))
     with replacing(folder / "runs.csv") as partial, partial.open("wb") as stream:
-        for start in range(0, max(1, len(runs)), _CHUNK):
-            chunk = runs.iloc[start : start + _CHUNK]
+        for number, chunk in enumerate(_chunks(runs)):
             # The command's words must stay as a shell needs them, so they take no apostrophe.
             commands = {name: chunk[name].map(_inert_words) for name in _COMMAND}
             safe = as_text(chunk).assign(**commands)
-            safe.to_csv(stream, header=not start, index=False, lineterminator="\n")
+            safe.to_csv(stream, header=not number, index=False, lineterminator="\n")
 
 
 def _inert_words(words: str) -> str:
