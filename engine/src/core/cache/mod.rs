@@ -300,13 +300,16 @@ impl Hierarchy {
                 self.fill::<SHAPE>(level, block, write, time)
             }
         };
-        self.note(Access { level, address, write, hit: line.is_some(), latency });
+        self.note::<SHAPE>(Access { level, address, write, hit: line.is_some(), latency });
         latency
     }
 
+    /// Only filtered caches are reached by their shape, and nothing is filtered while it is logged.
     #[inline(always)]
-    fn note(&mut self, access: Access) {
-        if let Some(log) = &mut self.log {
+    fn note<const SHAPE: usize>(&mut self, access: Access) {
+        if SHAPE == ANY
+            && let Some(log) = &mut self.log
+        {
             log.push(access);
         }
     }
@@ -327,7 +330,10 @@ impl Hierarchy {
             if let Some(victim) = room.write_back {
                 self.access_from_above(next, victim, true, room.start);
             }
-            latency = self.read_from_above(next, address, room.start);
+            latency = match next {
+                Level::Dl2 => self.read_from_above::<SHAPE>(Level::Dl2, address, room.start),
+                _ => self.access_from_above(next, address, false, room.start),
+            };
         }
         self.caches[level].install::<SHAPE>(
             room.line,
@@ -341,7 +347,12 @@ impl Hierarchy {
 
     /// Does in line what [`Self::access_from_above`] does for a hit.
     #[inline(always)]
-    fn read_from_above(&mut self, level: Level, address: u64, time: u64) -> u64 {
+    fn read_from_above<const SHAPE: usize>(
+        &mut self,
+        level: Level,
+        address: u64,
+        time: u64,
+    ) -> u64 {
         let cache = &mut self.caches[level];
         let block = cache.block(address);
         let found =
@@ -351,7 +362,7 @@ impl Hierarchy {
         };
         cache.accesses_from_above += 1;
         let latency = cache.hit(line, false, time, None, &mut self.filters);
-        self.note(Access { level, address, write: false, hit: true, latency });
+        self.note::<SHAPE>(Access { level, address, write: false, hit: true, latency });
         latency
     }
 
