@@ -27,13 +27,12 @@ engine: .venv/installed
 .venv/installed: pyproject.toml requirements.lock
 	@scripts/make_venv.sh
 	@echo "Installing Python packages into .venv/"
-	@$(INSTALL) hatchling editables
-	@$(INSTALL) --no-build-isolation --editable '.[slurm]'
+	@$(INSTALL) --editable '.[slurm]'
 	@touch $@
 
 .venv/installed-dev: .venv/installed
 	@echo "Installing development tools into .venv/"
-	@$(INSTALL) --no-build-isolation --editable '.[dev]'
+	@$(INSTALL) --editable '.[dev]'
 	@touch $@
 
 test: setup .venv/installed-dev
@@ -45,7 +44,7 @@ lint: .venv/installed-dev
 	$(IN_VENV) scripts/lint.sh
 
 wheel: .venv/installed
-	$(PIP) wheel --no-deps --no-build-isolation --wheel-dir dist .
+	$(PIP) wheel --no-deps --wheel-dir dist .
 
 lock: .venv/installed
 	$(BIN)/python -m venv --clear .cache/lock
