@@ -63,6 +63,8 @@ pub struct Cpu {
     saved_regs: Vec<u64>,
     /// Exact addresses, each with eight bytes that started as zero.
     wrong_path_stores: Vec<(u64, u64)>,
+    /// Whether any of those addresses ends in this byte.
+    pub(crate) wrong_path_marks: [bool; 256],
 }
 
 impl Cpu {
@@ -80,6 +82,7 @@ impl Cpu {
             wrong_path: false,
             saved_regs: vec![0; isa.register_count()],
             wrong_path_stores: Vec::new(),
+            wrong_path_marks: [false; 256],
         }
     }
 
@@ -98,7 +101,9 @@ impl Cpu {
     #[inline]
     pub fn leave_wrong_path(&mut self) {
         self.regs.0[..self.saved_regs.len()].copy_from_slice(&self.saved_regs);
-        self.wrong_path_stores.clear();
+        for (address, _) in self.wrong_path_stores.drain(..) {
+            self.wrong_path_marks[usize::from(address as u8)] = false;
+        }
         self.wrong_path = false;
     }
 
@@ -138,8 +143,8 @@ impl Cpu {
         if !is_aligned(address, size) || !self.memory.is_valid(address) {
             return 0;
         }
-        match self.wrong_path_stores.iter().find(|entry| entry.0 == address) {
-            Some(entry) => entry.1 & byte_mask(size),
+        match self.wrong_path_store(address) {
+            Some(index) => self.wrong_path_stores[index].1 & byte_mask(size),
             None => self.memory.read(address, size),
         }
     }
@@ -152,10 +157,18 @@ impl Cpu {
             return;
         }
         let mask = byte_mask(size);
-        match self.wrong_path_stores.iter_mut().find(|entry| entry.0 == address) {
-            Some(entry) => entry.1 = entry.1 & !mask | value & mask,
+        match self.wrong_path_store(address).map(|index| &mut self.wrong_path_stores[index].1) {
+            Some(bytes) => *bytes = *bytes & !mask | value & mask,
             None => self.wrong_path_stores.push((address, value & mask)),
         }
+        self.wrong_path_marks[usize::from(address as u8)] = true;
+    }
+
+    #[inline(always)]
+    fn wrong_path_store(&self, address: u64) -> Option<usize> {
+        let stores =
+            self.wrong_path_marks[usize::from(address as u8)].then_some(&self.wrong_path_stores)?;
+        stores.iter().position(|entry| entry.0 == address)
     }
 }
 

@@ -228,6 +228,8 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const COUNT: usize = Kind::Return as usize + 1;
+
     #[inline(always)]
     pub fn is_memory(self) -> bool {
         matches!(self, Kind::Load | Kind::Store)

@@ -10,13 +10,16 @@ mod tests;
 
 use btb::Btb;
 use counters::Bimodal;
-pub use shortcut::Shortcut;
+pub use counters::STRONGLY_TAKEN;
+pub use shortcut::{Change, Condition, Shortcut};
 
 use super::machine::{PredictorConfig, PredictorKind};
 use super::request::{NO_TARGET, UNKNOWN_TARGET, Verdict};
 use super::ring::Ring;
 use super::statistics::PredictorStatistics;
 use crate::isa::{Inst, Kind};
+
+const CALLS: [Kind; 3] = [Kind::Call, Kind::IndirectCall, Kind::UncountedCall];
 
 /// Guesses whether conditional branches are taken.
 trait Direction {
@@ -60,8 +63,10 @@ pub struct Predictor {
     /// The top of the stack before each lookup in flight.
     saved_tops: Ring<u32>,
     size_bits: u32,
-    /// Updates by their verdict.
-    verdicts: [u64; 3],
+    /// Lookups by the kind of instruction, and updates by that and their verdict.
+    lookups: [u64; Kind::COUNT],
+    updates: [[u64; Verdict::ALL.len()]; Kind::COUNT],
+    /// What the direction predictor counts for itself.
     statistics: PredictorStatistics,
 }
 
@@ -92,7 +97,8 @@ impl Predictor {
             stack_top: u32::MAX,
             saved_tops: Ring::new(in_flight + 1),
             size_bits: inst_size.trailing_zeros(),
-            verdicts: [0; 3],
+            lookups: Default::default(),
+            updates: Default::default(),
             statistics: PredictorStatistics::default(),
         }
     }
@@ -104,9 +110,9 @@ impl Predictor {
 
     #[inline(never)]
     pub fn predict(&mut self, inst: &Inst, branch: u32) -> u64 {
-        self.statistics.lookups += 1;
-        self.saved_tops[branch] = self.stack_top;
         let (kind, number) = (inst.timing.kind, inst.pc >> self.size_bits);
+        self.lookups[kind as usize] += 1;
+        self.saved_tops[branch] = self.stack_top;
         let taken = match (&mut self.directions, kind) {
             (Directions::Bimodal(bimodal), Kind::Branch) => bimodal.guess(inst.pc, number),
             (Directions::Other(direction, guesses), Kind::Branch) => {
@@ -118,13 +124,11 @@ impl Predictor {
             }
             (Directions::Static, _) => false,
             (_, Kind::Return) if self.has_stack => {
-                self.statistics.pops += 1;
                 let address = self.stack[self.stack_top];
                 self.stack_top = self.stack_top.wrapping_sub(1);
                 return address;
             }
-            (_, Kind::Call | Kind::IndirectCall | Kind::UncountedCall) if self.has_stack => {
-                self.statistics.pushes += 1;
+            _ if self.has_stack && CALLS.contains(&kind) => {
                 self.stack_top = self.stack_top.wrapping_add(1);
                 self.stack[self.stack_top] = self.fall_through(inst);
                 true
@@ -144,24 +148,13 @@ impl Predictor {
     pub fn update(&mut self, inst: &Inst, branch: u32, next_pc: u64, verdict: Verdict) {
         let (kind, number) = (inst.timing.kind, inst.pc >> self.size_bits);
         let (taken, correct) = (next_pc != self.fall_through(inst), verdict == Verdict::Correct);
-        let counts = &mut self.statistics;
-        self.verdicts[verdict as usize] += 1;
-        if matches!(kind, Kind::IndirectJump | Kind::IndirectCall | Kind::Return) {
-            counts.register_jumps += 1;
-            counts.register_jump_hits += u64::from(correct);
-            if kind == Kind::Return && self.has_stack {
-                counts.stack_returns += 1;
-                counts.stack_return_hits += u64::from(correct);
-                return;
-            }
-            counts.other_register_jumps += 1;
-            counts.other_register_jump_hits += u64::from(correct);
-        }
+        self.updates[kind as usize][verdict as usize] += 1;
         match (&mut self.directions, kind) {
             (Directions::Static, _) => return,
+            (_, Kind::Return) if self.has_stack => return,
             (Directions::Bimodal(bimodal), Kind::Branch) => bimodal.train(inst.pc, number, taken),
             (Directions::Other(direction, guesses), Kind::Branch) => {
-                direction.train(inst.pc, number, &guesses[branch], taken, counts)
+                direction.train(inst.pc, number, &guesses[branch], taken, &mut self.statistics)
             }
             _ => {}
         }
@@ -171,11 +164,30 @@ impl Predictor {
     }
 
     pub fn statistics(&self) -> Option<PredictorStatistics> {
-        let [correct, wrong_target, wrong_direction] = self.verdicts;
+        let verdicts =
+            |verdict: Verdict| self.updates.iter().map(|it| it[verdict as usize]).sum::<u64>();
+        let of = |kinds: &[Kind], count: &dyn Fn(usize) -> u64| -> u64 {
+            kinds.iter().map(|&kind| count(kind as usize)).sum()
+        };
+        let lookups = |kinds| of(kinds, &|kind| self.lookups[kind]);
+        let updates = |kinds| of(kinds, &|kind| self.updates[kind].iter().sum());
+        let hits = |kinds| of(kinds, &|kind| self.updates[kind][Verdict::Correct as usize]);
+        let by_register = &[Kind::IndirectJump, Kind::IndirectCall, Kind::Return];
+        let (pushing, popping): (&[Kind], &[Kind]) =
+            if self.has_stack { (&CALLS, &[Kind::Return]) } else { (&[], &[]) };
         (self.kind != PredictorKind::Perfect).then(|| PredictorStatistics {
-            address_hits: correct,
-            direction_hits: correct + wrong_target,
-            direction_misses: wrong_direction,
+            lookups: self.lookups.iter().sum(),
+            address_hits: verdicts(Verdict::Correct),
+            direction_hits: verdicts(Verdict::Correct) + verdicts(Verdict::WrongTarget),
+            direction_misses: verdicts(Verdict::WrongDirection),
+            register_jumps: updates(by_register),
+            register_jump_hits: hits(by_register),
+            other_register_jumps: updates(by_register) - updates(popping),
+            other_register_jump_hits: hits(by_register) - hits(popping),
+            pushes: lookups(pushing),
+            pops: lookups(popping),
+            stack_returns: updates(popping),
+            stack_return_hits: hits(popping),
             ..self.statistics
         })
     }

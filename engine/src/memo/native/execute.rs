@@ -1,10 +1,6 @@
 //! The common operations as machine code. `isa::execute` defines what they mean.
 
-use super::assembler::{
-    Assembler, Condition, Home, Jump, RAX, RCX, asm, asm_with, asm_with_slot, field,
-};
-use super::runtime::Frame;
-use crate::guest::CHUNK_BITS;
+use super::assembler::{Assembler, Condition, Home, RAX, RCX, asm, asm_with};
 use crate::isa::{Form, Inst, Op, Reg, SINK, Sign, Test, ZERO, byte_mask};
 
 /// An instruction's second operand.
@@ -43,14 +39,6 @@ macro_rules! shift {
         }
         host
     }};
-}
-
-/// How addresses are formed and checked.
-#[derive(Clone, Copy)]
-pub struct Addressing {
-    pub is_32_bit: bool,
-    /// Whether every address is inside the window.
-    pub is_covered: bool,
 }
 
 impl Assembler {
@@ -186,37 +174,6 @@ impl Assembler {
         }
     }
 
-    /// Emits a correct-path load or store, if `inst` is one. It takes one of the `unusual` jumps,
-    /// having changed nothing, if the address is misaligned, far away, fresh or near the text.
-    pub fn access(
-        &mut self,
-        inst: &Inst,
-        slot: u32,
-        addressing: Addressing,
-        unusual: &mut Vec<Jump>,
-    ) -> bool {
-        let size = match inst.op {
-            Op::Load { size } | Op::LoadSigned { size, .. } | Op::Store { size } => size,
-            Op::LoadRounded | Op::StoreRounded => 8,
-            _ => return false,
-        };
-        self.address_to_rax(inst, addressing);
-        asm_with_slot!(self; [mov] (slot) [, rax]);
-        if !addressing.is_covered {
-            asm!(self; test [BYTE rsp + field!(bad_bits) + 8 * size.trailing_zeros() as i8], rax);
-            unusual.push(self.jump_if(Condition::NotEqual));
-        } else if size > 1 {
-            asm!(self; test al, size as i8 - 1);
-            unusual.push(self.jump_if(Condition::NotEqual));
-        }
-        match inst.op {
-            Op::Store { .. } | Op::StoreRounded => self.store(inst.dst, size, unusual),
-            Op::LoadSigned { form, .. } => self.load(inst, size, Some(form)),
-            _ => self.load(inst, size, None),
-        }
-        true
-    }
-
     pub fn copy(&mut self, host: u8, reg: Reg) {
         match self.source(reg) {
             source if source == Home::Host(host) => {}
@@ -234,11 +191,11 @@ impl Assembler {
         }
     }
 
-    fn source(&self, reg: Reg) -> Home {
+    pub fn source(&self, reg: Reg) -> Home {
         if self.in_rax == Some(reg) { Home::Host(RAX) } else { self.home(reg) }
     }
 
-    fn put_result(&mut self, reg: Reg, host: u8) {
+    pub fn put_result(&mut self, reg: Reg, host: u8) {
         let home = self.home(reg);
         if home != Home::Host(host) {
             asm_with!(self; [mov] Rq QWORD (home) [, Rq(host)]);
@@ -251,7 +208,7 @@ impl Assembler {
     }
 
     /// Where to build the result: in place, unless that would destroy a `b` that is still needed.
-    fn result_host(&self, inst: &Inst, needs_b: bool) -> u8 {
+    pub fn result_host(&self, inst: &Inst, needs_b: bool) -> u8 {
         match self.home(inst.dst) {
             Home::Host(host) if !needs_b || inst.b != inst.dst || inst.a == inst.dst => host,
             _ => RAX,
@@ -323,7 +280,7 @@ impl Assembler {
         host
     }
 
-    fn cut(&mut self, host: u8, form: Form) {
+    pub fn cut(&mut self, host: u8, form: Form) {
         match form {
             Form::Full => {}
             Form::SignExtended32 => asm!(self; movsxd Rq(host), Rd(host)),
@@ -408,8 +365,8 @@ impl Assembler {
         }
     }
 
-    fn address_to_rax(&mut self, inst: &Inst, addressing: Addressing) {
-        let wide = !addressing.is_32_bit;
+    /// Puts `x + y` in `rax`, in 64 or 32 bits.
+    pub fn sum_to_rax(&mut self, inst: &Inst, wide: bool) {
         match (self.operand(inst, wide), self.source(inst.a)) {
             (Operand::Literal(offset), Home::Host(base)) => match (i8::try_from(offset), wide) {
                 (Ok(offset), true) => asm!(self; lea rax, [BYTE Rq(base) + offset]),
@@ -423,46 +380,5 @@ impl Assembler {
             }
         }
         self.in_rax = None;
-        if matches!(inst.op, Op::LoadRounded | Op::StoreRounded) {
-            asm!(self; and rax, BYTE -8);
-        }
-    }
-
-    fn load(&mut self, inst: &Inst, size: u8, signed: Option<Form>) {
-        if inst.dst == SINK {
-            return;
-        }
-        let host = self.result_host(inst, false);
-        match (size, signed) {
-            (1, None) => asm!(self; movzx Rd(host), BYTE [r12 + rax]),
-            (2, None) => asm!(self; movzx Rd(host), WORD [r12 + rax]),
-            (4, None | Some(Form::ZeroExtended32)) => asm!(self; mov Rd(host), [r12 + rax]),
-            (1, Some(_)) => asm!(self; movsx Rq(host), BYTE [r12 + rax]),
-            (2, Some(_)) => asm!(self; movsx Rq(host), WORD [r12 + rax]),
-            (4, Some(_)) => asm!(self; movsxd Rq(host), DWORD [r12 + rax]),
-            _ => asm!(self; mov Rq(host), [r12 + rax]),
-        }
-        match signed {
-            Some(form) if size == 8 || size < 4 && form == Form::ZeroExtended32 => {
-                self.cut(host, form)
-            }
-            _ => {}
-        }
-        self.put_result(inst.dst, host);
-        // The slow way rejoins here without the copy.
-        self.in_rax = None;
-    }
-
-    fn store(&mut self, value: Reg, size: u8, unusual: &mut Vec<Jump>) {
-        asm!(self; mov rcx, rax; shr rcx, CHUNK_BITS as i8; add rcx, [BYTE rsp + field!(plain_chunks)]; cmp BYTE [rcx], 0);
-        unusual.push(self.jump_if(Condition::Equal));
-        let host = if let Home::Host(host) = self.home(value) { host } else { RCX };
-        self.copy(host, value);
-        match size {
-            1 => asm!(self; mov [r12 + rax], Rb(host)),
-            2 => asm!(self; mov [r12 + rax], Rw(host)),
-            4 => asm!(self; mov [r12 + rax], Rd(host)),
-            _ => asm!(self; mov [r12 + rax], Rq(host)),
-        }
     }
 }

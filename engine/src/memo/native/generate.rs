@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::access::Addressing;
 use super::assembler::{Assembler, Condition, Jump, asm, field};
-use super::execute::Addressing;
 use super::heat::Heat;
 use super::requests::{Emitted, Inliner};
 use super::runtime::{Frame, Generated, call_out_for};

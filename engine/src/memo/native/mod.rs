@@ -5,12 +5,14 @@
 //! together, and again when the interpreter has done enough work to pay for it.
 #![allow(clippy::useless_conversion, reason = "`dynasm!` converts every register number")]
 
+mod access;
 mod assembler;
 mod execute;
 mod generate;
 mod heat;
 mod requests;
 mod runtime;
+mod shortcuts;
 
 use heat::Heat;
 use runtime::Executable;

@@ -1,12 +1,10 @@
 //! The common case of each kind of request, as machine code.
 
-use super::assembler::{Assembler, BIAS, Condition, Jump, RAX, RCX, asm, asm_with_slot, field};
-use super::execute::Addressing;
-use super::runtime::Frame;
+use super::access::{Addressing, WrongPath};
+use super::assembler::{Assembler, Condition, Jump, RAX, RCX, asm, asm_with_slot};
 use crate::core::cache::Port;
-use crate::core::cache::filter::{Use, entry};
+use crate::core::cache::filter::{Probe, Use, entry};
 use crate::core::hardware::Hardware;
-use crate::core::predictor::Shortcut;
 use crate::core::request::{Request, World};
 use crate::isa::{Inst, Op};
 
@@ -39,8 +37,13 @@ impl Inliner<'_> {
         match request {
             Request::Execute { inst, slot, wrong_path, matters } => {
                 let inst = &self.hardware.code()[inst];
+                let checks = cache.filter(|_| wrong_path).map(|cache| WrongPath {
+                    valid: cache.probe,
+                    marks: self.field_offset(&self.hardware.process.cpu.wrong_path_marks),
+                });
                 if asm.compute(inst)
-                    || !wrong_path && asm.access(inst, slot, self.addressing, unusual)
+                    || wrong_path == checks.is_some()
+                        && asm.access(inst, slot, self.addressing, checks, unusual)
                 {
                     return Emitted::Guarded;
                 }
@@ -92,52 +95,6 @@ impl Inliner<'_> {
         }
     }
 
-    fn shortcut(
-        &self,
-        asm: &mut Assembler,
-        shortcut: Option<Shortcut>,
-        branch: u32,
-        unusual: &mut Vec<Jump>,
-    ) -> Emitted {
-        let Some(Shortcut { counter, words, count, save }) = shortcut else {
-            return Emitted::Nothing;
-        };
-        if let Some((counter, range)) = counter {
-            asm.constant(RAX, address(counter));
-            if *range.start() == 0 {
-                asm!(asm; cmp BYTE [rax], *range.end() as i8);
-                unusual.push(asm.jump_if(Condition::Greater));
-            } else {
-                assert_eq!(*range.end(), 3, "a range reaches one end of a two-bit counter");
-                asm!(asm; cmp BYTE [rax], *range.start() as i8);
-                unusual.push(asm.jump_if(Condition::Less));
-            }
-        }
-        if let Some((words, first, second)) = words {
-            asm.constant(RAX, address(words));
-            for (offset, value) in [(0, Some(first)), (8, second)] {
-                let Some(value) = value else { continue };
-                asm.constant(RCX, value);
-                asm!(asm; cmp [BYTE rax + offset], rcx);
-                unusual.push(asm.jump_if(Condition::NotEqual));
-            }
-        }
-        asm!(asm; inc QWORD [rbx + self.field_offset(count)]);
-        if let Some((value, ring)) = save {
-            asm!(asm; mov ecx, [BYTE rsp + field!(branch)]; add ecx, branch as i32; and ecx, ring.len() as i32 - 1);
-            asm.constant(RAX, address(&ring[0]));
-            asm!(asm; lea rcx, [rax + rcx * 4]; mov eax, [rbx + self.field_offset(value)]; mov [rcx], eax);
-        }
-        asm.in_rax = None;
-        Emitted::Guarded
-    }
-
-    /// From `rbx` to a field that, like the registers, lies inside the hardware itself.
-    fn field_offset<T>(&self, field: &T) -> i32 {
-        assert!(address(field).wrapping_sub(address(self.hardware)) < size_of::<Hardware>() as u64);
-        address(field).wrapping_sub(address(&self.hardware.process.cpu.regs)) as i32 - BIAS
-    }
-
     fn control(
         &self,
         asm: &mut Assembler,
@@ -177,10 +134,6 @@ fn present(probes: Probes) -> impl Iterator<Item = (Port, Use)> {
     probes.into_iter().filter_map(|(port, usage)| Some((port?, usage)))
 }
 
-fn address<T>(place: &T) -> u64 {
-    std::ptr::from_ref(place).expose_provenance() as u64
-}
-
 fn bytes(words: usize) -> i32 {
     words as i32 * 8
 }
@@ -204,6 +157,16 @@ impl Assembler {
         }
     }
 
+    /// Looks for the address in `rax`, which is `shifted` right already. Leaves its entry in `rcx`.
+    pub fn look_up_rax(&mut self, probe: Probe, usage: Use, shifted: u32, unusual: &mut Vec<Jump>) {
+        asm!(self
+            ; shr rax, (probe.block_bits - shifted) as i8
+            ; movzx ecx, ax
+            ; cmp rax, [r14 + rcx * 8 + bytes(probe.tags(usage))]
+        );
+        unusual.push(self.jump_if(Condition::NotEqual));
+    }
+
     fn probe_slot(&mut self, slot: u32, probes: Probes, unusual: &mut Vec<Jump>) {
         let (mut shifted, mut ticked) = (None, false);
         for (Port { probe, .. }, usage) in present(probes) {
@@ -211,12 +174,7 @@ impl Assembler {
             if done.is_none() {
                 asm_with_slot!(self; [mov rax,] (slot) []);
             }
-            asm!(self
-                ; shr rax, (probe.block_bits - done.unwrap_or(0)) as i8
-                ; movzx ecx, ax
-                ; cmp rax, [r14 + rcx * 8 + bytes(probe.tags(usage))]
-            );
-            unusual.push(self.jump_if(Condition::NotEqual));
+            self.look_up_rax(probe, usage, done.unwrap_or(0), unusual);
             if probe.needs_stamps {
                 if !std::mem::replace(&mut ticked, true) {
                     asm!(self; inc r15);
