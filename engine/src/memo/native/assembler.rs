@@ -237,7 +237,7 @@ impl Assembler {
             self.call_outs.push(self.here());
             asm!(self; mov [BYTE rsp + 8 + field!(step)], eax);
             self.publish_state(8);
-            asm!(self; lea rdi, [rsp + 8]; mov rax, QWORD function as usize as i64; push rax; call rax; pop rcx);
+            asm!(self; lea rdi, [rsp + 8]; mov esi, eax; mov rax, QWORD function as usize as i64; push rax; call rax; pop rcx);
             self.take_state(8);
             asm!(self; ret);
         }

@@ -18,7 +18,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use crate::core::hardware::{Hardware, SPARE_SLOTS};
 use crate::core::request::Position;
-use crate::memo::graph::{Fork, Graph, NONE, StateId};
+use crate::memo::graph::{Fork, Graph, NONE, StateId, StepId};
 use crate::memo::replay::Place;
 use crate::memo::step::{Action, Step};
 use crate::memo::{LARGEST_RUU, LONGEST_SEGMENT, STRETCH};
@@ -66,7 +66,7 @@ impl Frame {
     }
 }
 
-pub type CallOut = extern "sysv64" fn(&Frame) -> u64;
+pub type CallOut = extern "sysv64" fn(&Frame, StepId) -> u64;
 
 /// Actions with a call-out of their own, which saves a jump that the host predicts badly.
 const FREQUENT: [Action; 8] = [
@@ -97,11 +97,10 @@ pub fn call_out_for(action: Action) -> usize {
     FREQUENT.iter().position(|&frequent| frequent == action).unwrap_or(FREQUENT.len())
 }
 
-extern "sysv64" fn call_out<const NUMBER: usize>(frame: &Frame) -> u64 {
+extern "sysv64" fn call_out<const NUMBER: usize>(frame: &Frame, step: StepId) -> u64 {
     // SAFETY: `run` holds both borrows and leaves them alone while the code runs, and the code
     // names only steps of the graph that it was made from.
-    let (hardware, mut step) =
-        unsafe { (&mut *frame.hardware, *frame.steps.add(frame.step as usize)) };
+    let (hardware, mut step) = unsafe { (&mut *frame.hardware, *frame.steps.add(step as usize)) };
     // No change, but it tells the compiler which request this is.
     step.action = *FREQUENT.get(NUMBER).unwrap_or(&step.action);
     step.ask(&frame.position(), hardware)
