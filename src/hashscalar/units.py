@@ -35,6 +35,9 @@ def parse_size(text: str) -> int:
 
 def parse_count(text: str) -> int:
     """A number of events, where M is a million."""
+    quantity = _QUANTITY.fullmatch(" ".join(text.split()))
+    if quantity and quantity["unit"]:
+        raise UserError(f"'{text}' is not a count. Write a million as 1M and a billion as 1G.")
     return _parse(text, 1000, "a count. Write it like 100M or 100000000")
 
 

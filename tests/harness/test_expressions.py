@@ -64,3 +64,9 @@ def test_spellings_of_a_size(text):
 def test_sizes_are_binary_and_counts_decimal():
     assert (parse_size("0.5MB"), parse_count("100M")) == (524_288, 100_000_000)
     assert (format_size(524_288), format_size(1000)) == ("512KB", "1000B")
+
+
+@pytest.mark.parametrize("text", ["1B", "2 b", "100MB", "1Mi"])
+def test_a_count_takes_no_unit_of_size(text):
+    with pytest.raises(UserError, match="a billion as 1G"):
+        parse_count(text)
