@@ -32,6 +32,19 @@ def test_speedup_is_against_the_studys_machine_unless_a_baseline_is_named(lab):
     assert lab.simulated == 2
 
 
+def test_the_baseline_times_the_same_instructions_as_its_row(lab):
+    (lab.folder / "course.cfg").write_text("-fastfwd 500\n-max:inst 2000\n")
+    runs = lab.run("""
+        experiments:
+          swept: {grid: {max.inst: [0, 1000]}}
+          inherited: {machine: course.cfg}
+          asked: {baseline: {max.inst: 0}, set: {max.inst: 1000}}
+    """)
+    whole, part = runs["sim_cycle"][:2]
+    assert whole > part
+    assert list(runs["speedup"]) == pytest.approx([1, 1, 1, whole / part], abs=1e-6)
+
+
 def test_a_row_is_enough_to_repeat_its_run(lab, engine):
     (lab.folder / "data.txt").write_text("some data")
     lab.run("""

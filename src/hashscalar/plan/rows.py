@@ -13,6 +13,8 @@ from hashscalar.study.document import Document
 Run = tuple[Program, Options]
 Target = tuple[str, str]  # a workload's name and an ISA
 
+_WINDOW = {"-fastfwd": "fastfwd", "-max:inst": "max.inst"}
+
 
 class Row(NamedTuple):
     """A line of runs.csv.
@@ -57,21 +59,22 @@ class RowMaker:
     ) -> list[Row]:
         """In order of target, level (by default the experiment's) and point."""
         by_label = {point.label: point for point in points if experiment.baseline_point}
+        windows = [window_of(point.machine.changes) for point in points]
         rows = []
         for target in targets:
             baseline = self.baseline(experiment, experiment.baseline_workload or target[0])
-            against: dict[Program, Run] = {}
+            against: dict[tuple[Program, Options], Run] = {}
             for i, level in enumerate(levels or experiment.opts):
-                for point in points:
+                for point, window in zip(points, windows, strict=True):
                     program = self._program(experiment, target, level, point)
                     has_own_level = "opt" in point.settings or not program.opt
                     if has_own_level and i:
                         continue
                     versus: Run | None = None
                     if not experiment.baseline_point:
-                        if program not in against:
-                            against[program] = self._run(experiment, target, point, baseline)
-                        versus = against[program]
+                        if (key := (program, window)) not in against:
+                            against[key] = self._run(experiment, target, point, baseline)
+                        versus = against[key]
                     elif twin := by_label.get(point.versus or ""):
                         twin_program = self._program(experiment, target, level, twin)
                         versus = twin_program, twin.machine.changes
@@ -121,7 +124,16 @@ class RowMaker:
             explain=False,
         )
         self._require_extensions(experiment, program, baseline)
-        return program, baseline.machine.changes
+        # The window, like the input, says what work is done, so the baseline takes the point's.
+        shared = {option for option, name in _WINDOW.items() if name not in experiment.baseline}
+        options = [pair for pair in baseline.machine.changes if pair[0] not in shared]
+        options += [pair for pair in point.machine.changes if pair[0] in shared]
+        return program, tuple(sorted(options))
+
+
+def window_of(options: Options) -> Options:
+    """Those options that choose which instructions are timed."""
+    return tuple([pair for pair in options if pair[0] in _WINDOW])
 
 
 def _input(settings: Settings) -> str | None:
