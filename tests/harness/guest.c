@@ -19,6 +19,8 @@ int main(int argc, char **argv)
         return copy(argc > 2 ? fopen(argv[2], "r") : stdin);
     if (!strcmp(mode, "exit"))
         return atoi(argv[2]);
+    if (!strcmp(mode, "complain"))
+        return fputs("first\nno such file\n", !strcmp(argv[2], "out") ? stdout : stderr) >= 0;
     if (!strcmp(mode, "echo")) {
         for (int i = 0; i < argc; i++)
             printf("[%s]", argv[i]);

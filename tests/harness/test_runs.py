@@ -106,6 +106,18 @@ def test_a_failed_run_is_a_row_without_numbers_and_the_rest_are_kept(lab, is_bui
     assert lab.summary()["failed"] == 6
 
 
+@pytest.mark.parametrize("is_builtin", [True, False], ids=["engine", "text"])
+def test_a_failure_quotes_the_guests_last_line(lab, is_builtin):
+    study = """
+        workloads:
+          - {name: err, binary: guest, args: complain err}
+          - {name: out, binary: guest, args: complain out}
+        experiments: {e: {}}
+    """
+    runs = lab.run(study, None if is_builtin else lab.stand_in())
+    assert set(runs["status"]) == {"exit status 1, expected 0; the program said 'no such file'"}
+
+
 def test_a_guest_gets_its_bare_name_its_arguments_as_typed_and_no_environment(lab, monkeypatch):
     monkeypatch.setenv("LEAK", "yes")
     runs = lab.run("""

@@ -61,8 +61,8 @@ class Judge:
                 )
             case "window":
                 return ""
-        if record.exit_status != program.workload.exit_status:
-            return f"exit status {record.exit_status}, expected {program.workload.exit_status}"
+        if record.exit_status != (status := program.workload.exit_status):
+            return f"exit status {record.exit_status}, expected {status}{record.detail}"
         if not (record.statistics or {}).get("sim_num_insn"):
             return "nothing measured: the program ended within the skipped instructions"
         answer = self._answer(program)

@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hashscalar.plan.runs import Guest, Options, option_words
-from hashscalar.simulate.process import Finished, Nursery
+from hashscalar.simulate.process import STDOUT_KEPT, Finished, Nursery
 from hashscalar.simulate.records import Record, Statistics
 
 _HOST_STATISTICS = ("mem.", "sim_elapsed_time", "sim_inst_rate")
 # Beyond these, sim-outorder's options wrap round without a word.
 _OUTORDER_LARGEST = {"-max:inst": (1 << 32) - 1, "-fastfwd": (1 << 31) - 2}
+_RUN_STARTS = b"sim: ** starting performance simulation **"
+_RUN_ENDS = b"sim: ** simulation statistics **"
+_SIMULATORS_OWN = ("warning:", "fatal:", "panic:")
 
 
 class _Report(NamedTuple):
@@ -52,7 +55,8 @@ def _record(done: Finished, report: _Report, has_window: bool) -> Record:
     if done.stopped:
         return Record(done.stopped, seconds=done.cpu_seconds)
     if report.error:
-        return Record("error", done.status, report.error[:300], seconds=done.cpu_seconds)
+        detail = report.error[:300] + _complaint(done)
+        return Record("error", done.status, detail, seconds=done.cpu_seconds)
     if done.status < 0:
         detail = signal.strsignal(-done.status) or f"signal {-done.status}"
         return Record("killed", done.status, detail.lower(), seconds=done.cpu_seconds)
@@ -61,12 +65,24 @@ def _record(done: Finished, report: _Report, has_window: bool) -> Record:
     return Record(
         "window" if report.reached_limit else "exit",
         exit_status=done.status,
+        detail=_complaint(done) if done.status else "",
         stdout_sha256=done.stdout_sha256,
         stdout_start=done.stdout_start.decode(errors="replace"),
         seconds=done.cpu_seconds,
         statistics=_as_printed(report.statistics or {}),
         explain=report.explain,
     )
+
+
+def _complaint(done: Finished) -> str:
+    """A clause with the guest's last line of standard error, or else of a short output."""
+    during, ended, _ = done.stderr.rpartition(_RUN_ENDS)
+    errors = during.rpartition(_RUN_STARTS)[2] if ended else b""
+    lines = errors.decode(errors="replace").splitlines()
+    lines = [line for line in lines if line.strip() and not line.startswith(_SIMULATORS_OWN)]
+    if not lines and len(done.stdout_start) < STDOUT_KEPT:
+        lines = done.stdout_start.decode(errors="replace").strip().splitlines()
+    return f"; the program said {lines[-1].strip()[:STDOUT_KEPT]!r}" if lines else ""
 
 
 def _as_printed(statistics: Statistics) -> Statistics:

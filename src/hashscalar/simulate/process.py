@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from hashscalar.plan.runs import Limits
 
-_STDOUT_KEPT = 200
+STDOUT_KEPT = 200
 _STDERR_KEPT = 4 << 20
 
 # Waits for its input to close, which it does however this process ends, even by kill -9.
@@ -104,7 +104,7 @@ def _watch(child: "subprocess.Popen[bytes]", limits: Limits) -> Finished:
                 continue
             if descriptor == out:
                 digest.update(chunk)
-                start += chunk[: _STDOUT_KEPT - len(start)]
+                start += chunk[: STDOUT_KEPT - len(start)]
             else:
                 stderr += chunk
                 del stderr[:-_STDERR_KEPT]
