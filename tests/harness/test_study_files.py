@@ -105,6 +105,8 @@ def test_same_plan_as_the_clean_file(lab, contents):
         ("grid: {bpred: [2lev]}\n    where: bpred == 2lev", 5, 'write "2lev"'),
         ("grid: {bpred: [comb]}\n    where: bpred != 'perfetc'", 5, "did you mean perfect?"),
         ("grid: {ruu.size: [8]}\n    where: sim_IPC > 1", 5, "before any run"),
+        ("minimise: [time_s, TIME_S]", 4, "an objective twice"),
+        ("minimise: sim_ipc\n    maximise: sim_IPC", 5, "an objective twice"),
         ("opt: O4", 4, "optimisation level"),
         ("search: {ruu.size: [8, 16]}", 4, "needs an objective"),
         ("search: {ruu.size: [3, 5]}\n    minimise: sim_cycle", 4, "power of two"),
@@ -133,6 +135,12 @@ def test_a_mistake_is_refused_with_its_line_and_fix(lab, body, line, words):
 def test_a_condition_takes_values_as_a_sweep_does(lab, sweep, condition, kept):
     study = f"experiments:\n  e:\n    grid: {{{sweep}}}\n    where: {condition}\n"
     assert list(lab.machines(study)) == [kept]
+
+
+@pytest.mark.parametrize("name", ["status", "Program", "bpred", "l1.size", "machine"])
+def test_a_cost_cannot_take_the_name_of_another_column(lab, name):
+    message = lab.refusal(f"experiments: {{e: {{}}}}\ncosts:\n  {name}: 3\n")
+    assert message.startswith(f"study.yaml:4: costs: '{name}' is a column or a setting")
 
 
 def test_a_grid_past_the_limit_is_refused_without_being_expanded(lab):

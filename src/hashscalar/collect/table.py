@@ -16,13 +16,11 @@ from hashscalar.collect.amat import amat
 from hashscalar.collect.outcomes import Judge
 from hashscalar.files import replacing
 from hashscalar.plan.planner import Plan
-from hashscalar.plan.rows import Row, Run
+from hashscalar.plan.rows import COMMAND_COLUMNS, IDENTITY_COLUMNS, Row, Run
 from hashscalar.plan.runs import command_text
 from hashscalar.text_files import as_text
 
-_IDENTITY = ("experiment", "workload", "isa", "opt", "point", "varied", "status")
 _METRICS = ("speedup", "baseline_cycles", "amat", "amat_eq1", "input_bytes", "cycles_per_byte")
-_COMMAND = ("options", "program", "args", "stdin")
 _RATIO = re.compile(
     r"^(speedup|amat|avg_)|_(per_byte|rate|rate\.PP|occupancy|latency|IPC|CPI|BW|IPB)$|[qu]_full$"
 )
@@ -45,11 +43,11 @@ class TableMaker:
         labels, numbers = [], []
         for start in range(0, max(1, len(named)), _CHUNK):
             cells = [self._cells(*pair) for pair in named[start : start + _CHUNK]]
-            columns = [*_IDENTITY, *self._settings, *_COMMAND]
+            columns = [*IDENTITY_COLUMNS, *self._settings, *COMMAND_COLUMNS]
             labels.append(pd.DataFrame([c[0] for c in cells], columns=columns, dtype=object))
             numbers.append(_numbers([c[1] for c in cells]))
         text = dict(pd.concat(labels, ignore_index=True).items())
-        table = {name: _typed(text.pop(name)) for name in [*_IDENTITY, *self._settings]}
+        table = {name: _typed(text.pop(name)) for name in [*IDENTITY_COLUMNS, *self._settings]}
         sizes = [len(chunk) for chunk in labels]
         labels.clear()
         for name in _merged_order([_METRICS, *map(tuple, numbers)]):
@@ -58,10 +56,14 @@ class TableMaker:
                 for chunk, size in zip(numbers, sizes, strict=True)
             ]
             table[name] = _number_column(name, np.concatenate(parts))
-        table |= {name: text.pop(name).astype("str") for name in _COMMAND}
+        table |= {name: text.pop(name).astype("str") for name in COMMAND_COLUMNS}
 
         costs = self._costs(pd.DataFrame(table, copy=False), [row for _, row in named])
-        front = [*_IDENTITY, *(name for name in self._settings if name not in costs), *_METRICS]
+        front = [
+            *IDENTITY_COLUMNS,
+            *(name for name in self._settings if name not in costs),
+            *_METRICS,
+        ]
         order = dict.fromkeys([*front, *costs, *table])
         return pd.DataFrame({n: costs[n] if n in costs else table[n] for n in order}, copy=False)
 
@@ -183,7 +185,7 @@ def write_tables(runs: pd.DataFrame, folder: Path) -> None:
     with replacing(folder / "runs.csv") as partial, partial.open("wb") as stream:
         for number, chunk in enumerate(_chunks(runs)):
             # The command's words must stay as a shell needs them, so they take no apostrophe.
-            commands = {name: chunk[name].map(_inert_words) for name in _COMMAND}
+            commands = {name: chunk[name].map(_inert_words) for name in COMMAND_COLUMNS}
             safe = as_text(chunk).assign(**commands)
             safe.to_csv(stream, header=not number, index=False, lineterminator="\n")
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from hashscalar.costs import CostModel
 from hashscalar.errors import UserError
+from hashscalar.plan import caches
 from hashscalar.plan.experiments import Candidate, Experiment, ExperimentReader
 from hashscalar.plan.machines import Checker, Machine
 from hashscalar.plan.points import Dropped, Invalid, Point, Resolver, refusal
 from hashscalar.plan.programs import Catalogue, Program
 from hashscalar.plan.quirks import find_quirks
-from hashscalar.plan.rows import Row, RowMaker, Run, runs_of
-from hashscalar.plan.settings import RUN_SETTINGS, Vocabulary, describe
+from hashscalar.plan.rows import COMMAND_COLUMNS, IDENTITY_COLUMNS, Row, RowMaker, Run, runs_of
+from hashscalar.plan.settings import RUN_SETTINGS, Vocabulary, describe, setting_name
 from hashscalar.plan.simulators import Simulators
 from hashscalar.study import Study
 
@@ -89,6 +90,12 @@ class Plan:
             model = CostModel(spec.technology)
         if not spec.costs:
             return model
+        taken = {*IDENTITY_COLUMNS, *COMMAND_COLUMNS, *RUN_SETTINGS, *caches.SETTINGS}
+        taken |= set(map(setting_name, self.checker.defaults))
+        for name in spec.costs:
+            if name.lower() in taken:
+                message = f"costs: '{name}' is a column or a setting. Choose another name."
+                raise self._document.error(("costs", name), message)
         try:
             return CostModel(spec.technology, spec.costs)
         except UserError as error:
@@ -114,6 +121,10 @@ class Plan:
         self.targets[name] = self._targets(experiment)
         experiment.minimise = self._objectives(experiment, "minimise")
         experiment.maximise = self._objectives(experiment, "maximise")
+        for objective, count in Counter(experiment.minimise + experiment.maximise).items():
+            if count > 1:
+                at = (*experiment.place, "maximise" if experiment.maximise else "minimise")
+                raise self._document.error(at, f"'{objective}' is an objective twice. Keep one.")
         if lost := [source for source in experiment.best_of if source in self.left_out]:
             self.left_out[name] = f"builds on '{lost[0]}', which is left out."
             return

@@ -13,6 +13,9 @@ from hashscalar.study.document import Document
 Run = tuple[Program, Options]
 Target = tuple[str, str]  # a workload's name and an ISA
 
+IDENTITY_COLUMNS = ("experiment", "workload", "isa", "opt", "point", "varied", "status")
+COMMAND_COLUMNS = ("options", "program", "args", "stdin")
+
 _WINDOW = {"-fastfwd": "fastfwd", "-max:inst": "max.inst"}
 
 

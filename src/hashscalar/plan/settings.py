@@ -32,13 +32,13 @@ class Vocabulary:
         self._checker = checker
         self._simulators = simulators
         self.costs = costs
-        self.options = {_setting_name(option): option for option in checker.defaults}
+        self.options = {setting_name(option): option for option in checker.defaults}
         self.foreign: set[str] = set()
         self.inputs: dict[str, Any] = {}
 
     def name(self, typed: str, example: Any = "1") -> str:
         """`example` is a value with which to ask a patched simulator about an option of its own."""
-        spelt = _setting_name(typed.strip())
+        spelt = setting_name(typed.strip())
         name = "extensions" if spelt.lower() == "ext" else spelt.lower()
         if self._is_known(name):
             return name
@@ -163,7 +163,7 @@ class Vocabulary:
         return str(label)
 
 
-def _setting_name(option: str) -> str:
+def setting_name(option: str) -> str:
     return option.lstrip("-–").replace(":", ".")
 
 
