@@ -107,6 +107,10 @@ def test_same_plan_as_the_clean_file(lab, contents):
         ("grid: {ruu.size: [8]}\n    where: sim_IPC > 1", 5, "before any run"),
         ("minimise: [time_s, TIME_S]", 4, "an objective twice"),
         ("minimise: sim_ipc\n    maximise: sim_IPC", 5, "an objective twice"),
+        ("grid: {cache.dl1lat: [1, 2]}\n    set: {l1.latency: 3}", 4, "overridden"),
+        ("grid: {cache.dl2lat: [6, 9], l2.latency: [6, 9]}", 4, "overridden"),
+        ("grid: {ruu.size: {from: 8, to: 64}}", 4, "List each value"),
+        ("grid: {ruu.size: [8]}\n    where: opt == 'O2'", 5, "only if it is under `grid`"),
         ("opt: O4", 4, "optimisation level"),
         ("search: {ruu.size: [8, 16]}", 4, "needs an objective"),
         ("search: {ruu.size: [3, 5]}\n    minimise: sim_cycle", 4, "power of two"),
@@ -141,6 +145,10 @@ def test_a_condition_takes_values_as_a_sweep_does(lab, sweep, condition, kept):
 def test_a_cost_cannot_take_the_name_of_another_column(lab, name):
     message = lab.refusal(f"experiments: {{e: {{}}}}\ncosts:\n  {name}: 3\n")
     assert message.startswith(f"study.yaml:4: costs: '{name}' is a column or a setting")
+
+
+def test_a_sweep_directly_under_experiments_is_asked_for_a_name(lab):
+    assert "needs a name" in lab.refusal("experiments:\n  grid:\n    ruu.size: [8, 16]\n")
 
 
 def test_a_grid_past_the_limit_is_refused_without_being_expanded(lab):

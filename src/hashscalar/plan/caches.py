@@ -13,6 +13,7 @@ LEVELS = ("l1", "il1", "dl1", "l2")
 FIELDS = ("size", "block", "assoc", "policy", "latency")
 POLICIES = {"l": "lru", "f": "fifo", "r": "random", "s": "srrip"}
 SETTINGS = frozenset((*LEVELS, *(f"{level}.{field}" for level in LEVELS for field in FIELDS)))
+LEVEL_OF_LATENCY = {"cache.il1lat": "il1", "cache.dl1lat": "dl1", "cache.dl2lat": "l2"}
 
 _OPTION = {"il1": "-cache:il1", "dl1": "-cache:dl1", "l2": "-cache:dl2", "il2": "-cache:il2"}
 _LETTERS = {name: letter for letter, name in POLICIES.items()}

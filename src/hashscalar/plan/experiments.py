@@ -295,6 +295,11 @@ class ExperimentReader:
         """Swept fields that other settings override at every point, and how."""
         held = overlay(self.common, experiment.held)
         for name in experiment.axes:
+            if cache := caches.LEVEL_OF_LATENCY.get(name):
+                beside = experiment.axes if experiment.kind != "each" else ()
+                given = {**held, **dict.fromkeys([*beside, *experiment.derive], 1)}
+                if caches.own_value(given, cache, ".latency") is not None:
+                    yield name, f"overridden by {cache}.latency"
             level, _, part = name.partition(".")
             if name not in caches.SETTINGS or not part:
                 continue

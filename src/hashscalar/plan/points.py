@@ -13,7 +13,14 @@ from hashscalar.plan.caches import Value
 from hashscalar.plan.experiments import Candidate, Experiment
 from hashscalar.plan.machines import Checker, Machine, Refusal
 from hashscalar.plan.runs import option_words
-from hashscalar.plan.settings import Settings, Vocabulary, as_operand, number_or_text, overlay
+from hashscalar.plan.settings import (
+    RUN_SETTINGS,
+    Settings,
+    Vocabulary,
+    as_operand,
+    number_or_text,
+    overlay,
+)
 from hashscalar.study.document import Document
 
 _AT_ONCE = 5000
@@ -203,6 +210,8 @@ class Resolver:
             value = self._costs.machine(self._options(settings))[name]
         elif value is None:
             value = self.in_effect(name, settings, self._base(settings))
+        if value is None and name in RUN_SETTINGS:
+            raise UserError(f"an expression can read '{name}' only if it is under `grid` or `set`.")
         if value is None:
             raise UserError(
                 f"'{name}' has no single value on this machine. Set it, or name a side."

@@ -98,6 +98,8 @@ class Vocabulary:
         """The values of a sweep, as typed. Refuses commas and brackets that would be misread."""
         if typed in (None, []):
             raise UserError(f"the sweep of '{name}' is empty. List at least one value.")
+        if isinstance(typed, dict) and name not in ("input", *caches.LEVELS):
+            raise UserError(f"a sweep of '{name}' is a list. List each value, like [8, 16, 32].")
         listed = typed if isinstance(typed, list) else [typed]
         words = [value for value in listed if isinstance(value, str)]
         if " " in (default := self._default(name)):

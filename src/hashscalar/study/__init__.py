@@ -12,6 +12,7 @@ from hashscalar.resources import data_root
 from hashscalar.study.document import Document
 from hashscalar.study.model import StudySpec
 
+_SWEEPS = ("grid", "each", "search", "set")
 _MAPPING = "a mapping of names to values"
 _EXPECTED = {
     "dict_type": _MAPPING,
@@ -93,7 +94,10 @@ def _explain(document: Document, error: ErrorDetails) -> str:
     where = tuple(step for step in error["loc"] if step not in ("<text>", "<mapping>"))
     key = next((step for step in reversed(where) if isinstance(step, str)), "the study")
     if error["type"] == "key":
+        is_unnamed = len(where) == 2 and key.lower() in _SWEEPS and "." in error["ctx"]["key"]
         where, message = (*where, error["ctx"]["key"]), error["msg"]
+        if is_unnamed:
+            message = f"the experiment needs a name. Put one above `{key}`, and indent the rest."
     elif error["type"] == "missing":
         message = f"'{key}' is missing. Add it."
     elif error["input"] is None:
