@@ -111,6 +111,8 @@ def test_same_plan_as_the_clean_file(lab, contents):
         ("grid: {cache.dl2lat: [6, 9], l2.latency: [6, 9]}", 4, "overridden"),
         ("grid: {ruu.size: {from: 8, to: 64}}", 4, "List each value"),
         ("grid: {ruu.size: [8]}\n    where: opt == 'O2'", 5, "only if it is under `grid`"),
+        ("workloads: {binary: guest, args: words <in.txt}", 3, "as `stdin`"),
+        ("workloads: {binary: guest, args: a 2> log}", 3, "no shell"),
         ("opt: O4", 4, "optimisation level"),
         ("search: {ruu.size: [8, 16]}", 4, "needs an objective"),
         ("search: {ruu.size: [3, 5]}\n    minimise: sim_cycle", 4, "power of two"),
@@ -149,6 +151,12 @@ def test_a_cost_cannot_take_the_name_of_another_column(lab, name):
 
 def test_a_sweep_directly_under_experiments_is_asked_for_a_name(lab):
     assert "needs a name" in lab.refusal("experiments:\n  grid:\n    ruu.size: [8, 16]\n")
+
+
+@pytest.mark.parametrize("args", ["a '<' b", 'a "<" b', "[a, <, b]"])
+def test_a_quoted_redirection_is_an_argument(lab, args):
+    plan = lab.plan(f"workloads: {{binary: guest, args: {args}}}\nexperiments: {{e: {{}}}}")
+    assert plan.rows["e"][0].program.guest.args == ("a", "<", "b")
 
 
 def test_a_grid_past_the_limit_is_refused_without_being_expanded(lab):

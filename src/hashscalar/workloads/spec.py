@@ -1,5 +1,6 @@
 """Workloads and inputs as people write them. Values may arrive as the text that was typed."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -17,12 +18,26 @@ def _words(value: Any) -> Any:
     return shlex.split(value) if isinstance(value, str) else listed(value)
 
 
+def _arguments(value: Any) -> Any:
+    """Command lines are pasted from scripts, and the program would get their redirections."""
+    unquoted = re.sub(r"""\\.|"[^"]*"|'[^']*'""", "", value) if isinstance(value, str) else ""
+    if found := re.search(r"[<>|]", unquoted):
+        raise ValueError(
+            f"there is no shell to act on '{found[0]}'. Give standard input as `stdin` and "
+            "check the output with `expect`. If the program should get it, put it in quotes."
+        )
+    return _words(value)
+
+
 def _files(value: Any) -> Any:
     return value if isinstance(value, Mapping) else listed(value)
 
 
 Scalar = str | int | float
 Words = Annotated[list[str], BeforeValidator(_words, json_schema_input_type=Scalar | list[Scalar])]
+Arguments = Annotated[
+    list[str], BeforeValidator(_arguments, json_schema_input_type=Scalar | list[Scalar])
+]
 Text = Annotated[str, BeforeValidator(text, json_schema_input_type=Scalar)]
 
 
@@ -97,7 +112,7 @@ class WorkloadSpec(_Spec):
     binary: str | None = Field(
         default=None, description="An executable or EIO trace, instead of sources."
     )
-    args: Words = Field(default=[], description="The program's arguments.")
+    args: Arguments = Field(default=[], description="The program's arguments.")
     stdin: str | None = Field(
         default=None, description="A file to read instead of the study's input."
     )
