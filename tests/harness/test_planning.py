@@ -146,6 +146,27 @@ def test_a_real_simulator_leaves_out_what_needs_an_extension(lab):
     assert "builds on 'rotating'" in plan.left_out["tuned"]
 
 
+@pytest.mark.parametrize(
+    ("workload", "levels", "warnings"),
+    [
+        ("binary: guest, args: cat ./data", "O1", ["file-not-declared"]),
+        ("binary: guest, args: --from=data", "O1", ["file-not-declared"]),
+        ("binary: guest, args: cat ./data, files: data", "O1", []),
+        (f"binary: guest, args: guest {'x' * 5000}", "O1", []),
+        ("sources: a.c, flags: -O3", "O1", ["flags-override-opt"]),
+        ("sources: a.c, measure: 1M", "O1, O2", ["window-over-different-code"]),
+        ("sources: a.c, measure: 1M", "O1", []),
+        ("sources: a.c", "O1, O2", []),
+    ],
+    ids=lambda value: str(value)[:45],
+)
+def test_runs_that_would_measure_something_else_get_a_warning(lab, workload, levels, warnings):
+    (lab.folder / "data").touch()
+    (lab.folder / "a.c").write_text("int main(void) { return 0; }")
+    study = f"workloads: {{{workload}}}\nisa: pisa\nopt: [{levels}]\nexperiments: {{e: {{}}}}"
+    assert [notice.name for notice in lab.plan(study).notices] == warnings
+
+
 def test_the_plan_command_counts_cached_and_dropped_points_and_warns(lab, capsys):
     study = "experiments: {e: {grid: {bpred: [%s], ruu.size: [4, 16]}, where: ruu.size > 4}}"
     lab.run(study % "bimod")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from hashscalar.costs import CostModel
 from hashscalar.errors import UserError
 from hashscalar.plan import caches
+from hashscalar.plan.cautions import find_cautions
 from hashscalar.plan.experiments import Candidate, Experiment, ExperimentReader
 from hashscalar.plan.machines import Checker, Machine
 from hashscalar.plan.points import Dropped, Invalid, Point, Resolver, refusal
@@ -143,6 +144,7 @@ class Plan:
         isas = tuple(dict.fromkeys(isa for _, isa in self.targets[name]))
         quirks = find_quirks((point.machine.options for point in points), isas)
         self.notices += [Notice(name, quirk.name, quirk.message) for quirk in quirks]
+        self.notices += [Notice(name, *found) for found in find_cautions(rows, self.study.folder)]
 
     def _targets(self, experiment: Experiment) -> list[tuple[str, str]]:
         """Its pairs of workload and ISA."""

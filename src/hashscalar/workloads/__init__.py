@@ -1,7 +1,7 @@
 """What can be run, on which input, and what it must print."""
 
 from hashscalar.workloads.expected import expected_output
-from hashscalar.workloads.inputs import Input, resolve_input
+from hashscalar.workloads.inputs import Input, files_named_by, resolve_input
 from hashscalar.workloads.load import load_workload, workload_names
 from hashscalar.workloads.spec import InputSpec, WorkloadSpec
 from hashscalar.workloads.workload import Workload
@@ -12,6 +12,7 @@ __all__ = [
     "Workload",
     "WorkloadSpec",
     "expected_output",
+    "files_named_by",
     "load_workload",
     "resolve_input",
     "workload_names",

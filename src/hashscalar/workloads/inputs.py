@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from hashscalar.build.store import keep
@@ -46,6 +46,15 @@ def existing_file(text: str, base: Path, what: str) -> Path:
     if not os.access(path, os.R_OK):
         raise UserError(f"Cannot read the {what} {path}. Check its permissions.")
     return path.parent.resolve() / path.name
+
+
+def files_named_by(args: Iterable[str], base: Path) -> list[str]:
+    """The files below `base` that a program's arguments name, alone or as `--input=FILE`."""
+    words = (word for arg in args for word in (arg, arg.partition("=")[2]))
+    paths = (PurePosixPath(word) for word in words)
+    names = (str(path) for path in paths if not path.is_absolute() and ".." not in path.parts)
+    # Unlike Path.is_file, this takes a word too long for a file's name.
+    return [name for name in dict.fromkeys(names) if os.path.isfile(base / name)]  # noqa: PTH113
 
 
 def _spec_of(text: str, base: Path) -> InputSpec:
