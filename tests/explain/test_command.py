@@ -78,6 +78,17 @@ def test_a_c_file_runs_with_its_arguments(explain, folder):
     assert "exit status" in explain("count.c")
 
 
+def test_a_program_gets_the_files_that_it_is_told_of(explain, folder):
+    (folder / "opens.c").write_text(
+        "#include <stdio.h>\n"
+        'int main(int argc, char **argv) { return !fopen(argc > 1 ? argv[1] : "table", "r"); }\n'
+    )
+    (folder / "table").touch()
+    assert "exit status 1" in explain("opens.c")
+    assert "Verdict." in explain("opens.c", "--file", "table")
+    assert "Verdict." in explain("opens.c", "table")
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -30,6 +30,14 @@ def command(
         str | None,
         typer.Option(help="Standard input: a corpus or a file.  [default: hamlet, if shipped]"),
     ] = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--file",
+            metavar="PATH",
+            help="A file or folder that the program opens, if ARGS do not name it. Repeatable.",
+        ),
+    ] = None,
     konata: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a trace for the Konata viewer.")
     ] = None,
@@ -50,11 +58,14 @@ def command(
     from hashscalar.api import simulate_points
     from hashscalar.explain.diagnosis import diagnose
     from hashscalar.explain.text import render
+    from hashscalar.workloads import files_named_by
 
     if window and not konata:
         raise UserError("--window chooses what --konata traces. Add --konata FILE.")
     held = dict(map(_setting, settings or ()))
     entry: dict[str, Any] = {"args": args} if args else {}
+    if opened := [*(files or ()), *files_named_by(args or (), Path())]:
+        entry["files"] = opened
     if _is_file(workload):
         path = Path(workload)
         source = {"sources": [workload]} if path.suffix == ".c" else {"binary": workload}
