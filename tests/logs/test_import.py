@@ -161,6 +161,10 @@ def test_bad_files_are_named_with_the_fix(tmp_path, monkeypatch):
     assert "cut.gz is a damaged gzip" in imported("cut.gz")
     assert "-redir:sim" in imported("guest.txt")
     assert "also one of the logs" in imported("a.log", "-o", "./a.log")
+    Path("b.log").write_text(RUN)
+    assert "is itself a log" in imported("-o", "a.log", "b.log")
+    for _ in range(2):
+        assert not imported("b.log", "-o", "table.csv")
     assert Path("a.log").read_text() == RUN
 
 

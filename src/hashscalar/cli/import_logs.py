@@ -30,6 +30,8 @@ def command(
 
     if output and any(output.resolve() == log.resolve() for log in logs):
         raise UserError(f"{output} is also one of the logs. Give -o another name.")
+    if output and output.is_file() and table.runs_in(output):
+        raise UserError(f"{output} is itself a log, which -o would overwrite. Give another name.")
     read = [(log, table.runs_in(log)) for log in logs]
     rows = table.tabulate(read)
     if rows.empty:
