@@ -44,6 +44,16 @@ def test_failures_keep_the_report_and_the_status_on_every_run(lab):
     assert "exit status 1" in second.stderr
 
 
+def test_a_deleted_table_is_written_again(lab):
+    study = lab.write("experiments: {e: {}}")
+    table = lab.folder / "results" / "study" / "tables" / "e.csv"
+    assert run(study).returncode == 0
+    contents = table.read_bytes()
+    table.unlink()
+    assert run(study).returncode == 0
+    assert table.read_bytes() == contents
+
+
 def test_a_mistake_stops_the_workflow_with_one_message(lab):
     done = run(lab.write("experiments: {e: {gird: {}}}"))
     assert done.returncode == 1

@@ -81,14 +81,17 @@ def report(work: Work) -> None:
     from hashscalar.report import write_report
 
     write_report(work.results)
+    # Snakemake cannot know the tables' and figures' names, so it would not miss a deleted one.
+    files = (path.relative_to(work.results) for path in work.results.rglob("*"))
+    written = sorted(str(path) for path in files if not str(path).startswith("."))
+    write_atomically(work.written, json.dumps(written).encode())
 
 
 def host(work: Work, *other_studies: str) -> None:
     from hashscalar.host.timing import time_studies
-    from hashscalar.report import write_report
 
     for folder in time_studies([work.results, *(Work(name).results for name in other_studies)]):
-        write_report(folder)
+        report(Work(folder.name))
 
 
 def _load(path: Path) -> Any:

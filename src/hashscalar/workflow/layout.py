@@ -22,6 +22,7 @@ class Work:
         self.plan = self.folder / "plan.pickle"
         self.adapted_plan = self.folder / "adapted.pickle"
         self.adapted_keys = self.folder / "adapted.json"
+        self.written = self.folder / "written.json"
 
     def batch(self, number: int | str) -> Path:
         return self.folder / f"batch-{number}.pickle"

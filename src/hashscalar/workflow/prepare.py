@@ -32,7 +32,6 @@ from hashscalar.workflow.estimate import Backlog, adaptive_rows, adaptive_second
 from hashscalar.workflow.layout import Work
 
 MAX_BATCHES = 500
-_COLLECTED = ("runs.csv", "runs.parquet", "study.json")
 # Locally: long enough to hide a job's start-up, short enough that no core idles at the end.
 _LOCAL_BATCH_SECONDS = (0.2, 20)
 
@@ -125,12 +124,12 @@ def _prepare(plan: Plan, cores: int, batch_seconds: float | None) -> None:
 
 
 def _is_finished(plan: Plan, work: Work) -> bool:
-    outputs = [work.folder / "reported", *(work.results / name for name in _COLLECTED)]
-    if not all(path.exists() for path in outputs):
-        return False
-    if not any(experiment.is_adaptive for experiment in plan.experiments.values()):
-        return True
     with suppress(FileNotFoundError, ValueError):
+        outputs = [work.results / name for name in json.loads(work.written.read_bytes())]
+        if not all(path.exists() for path in (work.folder / "reported", *outputs)):
+            return False
+        if not any(experiment.is_adaptive for experiment in plan.experiments.values()):
+            return True
         return all(map(RecordStore(plan.store).is_done, json.loads(work.adapted_keys.read_bytes())))
     return False
 
