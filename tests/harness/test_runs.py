@@ -118,6 +118,19 @@ def test_a_failure_quotes_the_guests_last_line(lab, is_builtin):
     assert set(runs["status"]) == {"exit status 1, expected 0; the program said 'no such file'"}
 
 
+def test_a_baseline_that_fails_as_its_row_does_is_listed_once(lab):
+    lab.run("""
+        workloads: [{name: bad, binary: guest, args: exit 1}, {name: good, binary: guest}]
+        experiments: {e: {workloads: bad, set: {ruu.size: 8}}}
+    """)
+    assert [failure.partition(":")[0] for failure in lab.summary()["failures"]] == ["e"]
+    lab.run("""
+        workloads: [{name: bad, binary: guest, args: exit 1}, {name: good, binary: guest}]
+        experiments: {e: {workloads: good, baseline: {workload: bad}}}
+    """)
+    assert [failure.partition(":")[0] for failure in lab.summary()["failures"]] == ["baseline"]
+
+
 def test_a_guest_gets_its_bare_name_its_arguments_as_typed_and_no_environment(lab, monkeypatch):
     monkeypatch.setenv("LEAK", "yes")
     runs = lab.run("""

@@ -29,6 +29,7 @@ def summarise(plan: Plan, runs: pd.DataFrame, failed_baselines: dict[Run, str]) 
     simulators = {program.isa: program.guest.simulator for program in programs}
     machine = str(plan.resolver.common["machine"])
     failed = runs[runs["status"] != OK]
+    listed = set(failed[_SCOPE_COLUMNS].itertuples(index=False, name=None))
     failures = [
         *(
             f"{row.experiment}: {row.workload} {row.isa} {row.opt} {row.point}: {row.status}"
@@ -37,6 +38,7 @@ def summarise(plan: Plan, runs: pd.DataFrame, failed_baselines: dict[Run, str]) 
         *(
             f"baseline: {program.workload.name} {program.isa} {program.opt}: {status}"
             for (program, _), status in failed_baselines.items()
+            if (program.workload.name, program.isa, program.opt, status) not in listed
         ),
     ]
     return {
