@@ -66,11 +66,11 @@ def run_study(
     return load_runs(study.name)
 
 
-def load_runs(name: str) -> "pd.DataFrame":
-    """The table of a study that has been run in this folder, given its name or its file's."""
+def load_runs(name: str | Path) -> "pd.DataFrame":
+    """The table of a study that has been run in this folder, given its name, file or folder."""
     import pandas as pd
 
-    name = Path(name).stem if name.endswith((".yaml", ".yml")) else name
+    name = Path(name).stem if Path(name).suffix in (".yaml", ".yml") else Path(name).name
     path = Work(name).results / "runs.parquet"
     if not path.is_file():
         raise UserError(f"there is no {path}. Run the study '{name}' from this folder first.")
@@ -113,10 +113,9 @@ def simulate_points(
     if isinstance(isa, list | tuple) or isinstance(opt, list | tuple):
         raise UserError("`isa` and `opt` take one value here. Call it once for each.")
     keys: dict[str, Any] = {"workloads": [workload], "isa": isa, "opt": opt, "machine": machine}
-    keys["input"] = str(input) if isinstance(input, Path) else input
-    plan = _plan(keys, explain, simulator)
+    plan = _plan(_as_written({**keys, "input": input}), explain, simulator)
     (experiment,) = plan.experiments.values()
-    candidates = [_candidate(plan, settings) for settings in changes]
+    candidates = [_candidate(plan, _as_written(settings)) for settings in changes]
     answers = list(plan.resolver.resolve(experiment, candidates))
     evaluator = Evaluator(plan, experiment, usable_cores())
     rows = evaluator.rows([answer for answer in answers if isinstance(answer, Point)])
@@ -135,6 +134,15 @@ def simulate_points(
         elif isinstance(answer, Invalid):
             results.append(Result(f"invalid machine: {answer.message}", candidate.changes, {}, {}))
     return results
+
+
+def _as_written(value: Any) -> Any:
+    """As a study file would hold it, with lists for tuples and text for paths."""
+    if isinstance(value, Mapping):
+        return {key: _as_written(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_written, value))
+    return str(value) if isinstance(value, Path) else value
 
 
 def _plan(keys: Mapping[str, Any], explain: bool, simulator: str | Path | None) -> Plan:
