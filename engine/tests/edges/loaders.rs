@@ -98,6 +98,7 @@ fn files_that_cannot_run_are_refused_with_the_reason() {
     for (file, reason) in [
         (Vec::new(), "not an Alpha or PISA executable"),
         (b"int main() {}".into(), "hashscalar cc"),
+        (b"/* Sums. */ int main() {}".into(), "hashscalar cc"),
         (patched(pisa_ecoff(), 0, &[0x01, 0x60]), "big-endian"),
         (patched(alpha_elf(), 5, &[2]), "big-endian"),
         (patched(alpha_elf(), 18, &[62, 0]), "another processor"),

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use crate::program::{LoadError, damaged};
+use crate::program::{LoadError, damaged, refused};
 
 const SIGNATURE: &[u8] = b"/* This is a SimpleScalar EIO file - DO NOT MOVE OR EDIT THIS LINE! */";
 const MAX_BLOB: u64 = 256 << 20;
@@ -21,7 +21,9 @@ impl Terms {
         let mut first_line = Vec::new();
         stream.by_ref().take(SIGNATURE.len() as u64).read_to_end(&mut first_line)?;
         if first_line != SIGNATURE {
-            return Err(damaged("its first line is not that of an EIO file"));
+            return Err(refused(
+                "starts with a comment, but not an EIO file's; if it is C, use `hashscalar cc` first",
+            ));
         }
         let buffer = vec![0; 1 << 15].into();
         Ok(Self { stream, buffer, position: 0, filled: 0, line: 1, blob: Vec::new() })
