@@ -32,7 +32,7 @@ resources.* Of #data.claims.len() claims, #tallies (@scorecard). #numbering-note
 *Programs.* The hashes are portable C with their steps unrolled, compiled for Alpha at -O2. Alpha
 lacks two things that the paper's code relies on, so we add them as extensions, with the same source
 for the rounds. `rotate` replaces a mask, two shifts and an or. `lea` adds three registers, or two
-and a 16-bit constant; x86's takes all 32 bits, so MD5 needs one more instruction for each of its
+and a 16-bit constant; x86’s takes all 32 bits, so MD5 needs one more instruction for each of its
 constants. Code with both stands closest to the paper's, and code with `rotate` alone to the earlier
 code that it improves on.
 
@@ -94,7 +94,7 @@ of #pipes.reordered_factor.
 #claim("memory")
 
 x86 has eight registers, so the paper's code reads a word of the message in every step and keeps
-SHA-1's schedule in memory. Alpha has 32, and much of both stays in them. Our references include
+SHA-1’s schedule in memory. Alpha has 32, and much of both stays in them. Our references include
 saving and restoring those registers.
 
 #claim("fits")
@@ -108,7 +108,7 @@ saving and restoring those registers.
   @stacks charges every cycle of the two-wide machine to one cause. With both extensions, useful work
   at two instructions a cycle is #stacks.useful of the time, and the largest loss is #stacks.losses.
   Without them and with the real cache, instruction misses take #stacks.misses of
-  #stacks.worst's cycles.
+  #stacks.worst’s cycles.
 
   #plot("cpi-stacks", caption: [
     CPI stacks for one block. The parts of a bar sum to its CPI, printed at its end. The extensions

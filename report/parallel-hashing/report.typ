@@ -131,8 +131,8 @@ only looks up and combines, which MMX already does in 64 bits.
 #scorecard() <scorecard>
 
 What follows from the hashes themselves can carry over from one machine to another: their order of
-speed, MD5's long chain, and the trade between a second message and a missing rotate. The size of
-each gain need not. It depends on how many units one message leaves idle, and on x86's two-operand
+speed, MD5’s long chain, and the trade between a second message and a missing rotate. The size of
+each gain need not. It depends on how many units one message leaves idle, and on x86’s two-operand
 instructions and two small register files, and our machine differs in each. `snakemake --cores 8 host` times
 the same C on your processor, with up to eight messages at once, and adds a section to this report.
 

@@ -4,8 +4,8 @@
 = The caches
 == Block size
 The data behind the paper's three figures were not published, so we test what its text says of them.
-Its 128-byte blocks will have failed because an L1 block may not be larger than the L2's, which by default is
-#facts.method.l2_block bytes. We hold the L2's block at 128 bytes throughout @figure-1.
+Its 128-byte blocks will have failed because an L1 block may not be larger than the L2’s, which by default is
+#facts.method.l2_block bytes. We hold the L2’s block at 128 bytes throughout @figure-1.
 
 #plot("figure-1", caption: [
   The paper's Figure 1, redone: misses per access of both L1 caches, 2-way, on a logarithmic scale.

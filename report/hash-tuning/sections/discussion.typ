@@ -30,11 +30,11 @@ These are slips in the paper, or traps in the simulator that it fell into.
 
 + *The baseline of Tables 3 and 4* is not stated, and the default of -O2 gives #facts.tuned.over_O2
   for Table 4 (@machines).
-+ *Table 1's “speedup”* reads as Equation 2 minus 1. Its `taken` column is a second not-taken predictor,
++ *Table 1’s “speedup”* reads as Equation 2 minus 1. Its `taken` column is a second not-taken predictor,
   and its `perfect` column is not a bound.
 + *The bus width is in bytes.* The default is #option("mem:width"), and the “32-bit” bus of
   `-mem:width 32` is 256 bits wide.
-+ *The “128-bit” blocks* are 128 bytes. They work once the L2's block is at least as large.
++ *The “128-bit” blocks* are 128 bytes. They work once the L2’s block is at least as large.
 + *The L2 can be removed* with exactly the options that the paper names, `-cache:il2 none -cache:dl2 none`.
   It stays if only the first is given, or if they follow the program's name.
 + *Memory latency is not 30 cycles.* The TLB's miss latency is #option("tlb:lat")\; memory delivers

@@ -23,7 +23,7 @@ The paper gives -O2 as its default, but against -O2 its Table 4 machine is worth
 We therefore read its baseline as -O0 code on the default machine. @theirs and @ours split each
 speedup into two factors: the _compiler's_, from -O0 to the chosen level on the default machine, and
 the _hardware's_, from there to the tuned machine. On a logarithmic scale the compiler has
-#tuned.compiler_share of Table 4's gain.
+#tuned.compiler_share of Table 4’s gain.
 
 #data-table("tables-3-4", size: 8.5pt, caption: [
   The paper's Tables 3 and 4 (shaded), and our runs of its machines. Speedup, over -O0 on the default
