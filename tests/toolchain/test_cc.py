@@ -93,6 +93,13 @@ def test_alpha_objects_that_simplescalar_would_get_wrong_are_refused(cc):
     assert "main uses `inslh`" in cc("--isa", "alpha", "--ecoff", "main.o")
 
 
+@pytest.mark.parametrize(("old", "new"), [("ecoff", "pisa"), ("pisa", "ecoff")])
+def test_an_object_left_from_another_isa_is_named(old, new, cc):
+    write_main("return 0")
+    assert cc(*TARGETS[old], "-c", "main.c") == ""
+    assert "main.o was compiled for another processor" in cc(*TARGETS[new], "main.o")
+
+
 @small_runtime
 @pytest.mark.parametrize(
     ("body", "status"),

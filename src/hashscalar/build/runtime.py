@@ -28,6 +28,7 @@ _RUNTIME_FLAGS = (
 )
 _BUILT_IN_LIBRARIES = ("-lc", "-lm", "-lgcc")
 _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
+_FOREIGN = re.compile(r"ld: (.+): error adding symbols: file in wrong format")
 _UNPLACED = re.compile(r"unplaced orphan section `([^']+)'")
 
 
@@ -141,6 +142,11 @@ def _run_linker(isa: str, inputs: Sequence[str | Path], folder: Path) -> bytes:
 
 
 def _explain_link_error(error: gcc.CompileError) -> UserError:
+    if foreign := _FOREIGN.search(error.output):
+        return UserError(
+            f"{foreign[1]} was compiled for another processor. Compile it again for this one, "
+            "as after `make clean`."
+        )
     if missing := sorted(set(_UNDEFINED.findall(error.output))):
         hint = "" if missing == ["main"] else f" {_whole_library_hint()}"
         return UserError(
