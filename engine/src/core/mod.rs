@@ -11,4 +11,5 @@ pub mod pipeline;
 pub mod predictor;
 pub mod request;
 pub(crate) mod ring;
+pub mod shortcut;
 pub mod statistics;

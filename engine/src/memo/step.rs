@@ -12,7 +12,7 @@ pub struct Step {
     pub action: Action,
     bytes: [u8; 3],
     number: i16,
-    cycle: u16,
+    pub cycle: u16,
     wide: u64,
     narrow: u32,
     /// The first of the runs that continue after other answers.

@@ -4,6 +4,8 @@ pub mod filter;
 mod next_line;
 mod random;
 mod replacement;
+mod shortcut;
+mod statistics;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,7 @@ use random::Random;
 use tags::{ANY, Cache};
 
 use super::machine::{CacheConfig, InstructionLevel, MemoryConfig, PrefetcherKind};
-use super::statistics::{CacheStatistics, Counter, Counters, Level};
+use super::statistics::Level;
 use crate::guest::{Cpu, Memory};
 
 /// One access, as an observer sees it.
@@ -74,6 +76,8 @@ pub struct Hierarchy {
     pub fetch_latency: u64,
     prefetcher: Option<Box<dyn Prefetcher>>,
     prefetches: u64,
+    /// Instruction misses that took the shortcut, which no cache has counted.
+    refills: u64,
     random: Random,
     /// Loads that skipped the caches for an invalid address: unforwarded, and forwarded.
     invalid_loads: [u64; 2],
@@ -128,6 +132,7 @@ impl Hierarchy {
                 PrefetcherKind::NextLine => Box::new(NextLine::default()) as Box<dyn Prefetcher>,
             }),
             prefetches: 0,
+            refills: 0,
             random: Random::new(config.seed),
             invalid_loads: [0; 2],
             invalid_addresses: 0,
@@ -385,41 +390,5 @@ impl Hierarchy {
 
     pub fn clear_log(&mut self) {
         self.log.iter_mut().for_each(Vec::clear);
-    }
-
-    pub fn invalid_addresses(&self) -> u64 {
-        self.invalid_addresses
-    }
-
-    /// Hits are not counted one by one: they are the pipeline's accesses less the misses.
-    pub fn statistics(&self, pipeline: &Counters) -> Vec<CacheStatistics> {
-        let [invalid, invalid_forwarded] = self.invalid_loads;
-        let forwarded = pipeline[Counter::ForwardedLoads];
-        let data = pipeline[Counter::IssuedLoads] - forwarded - invalid
-            + pipeline[Counter::CommittedStores];
-        let direct = [
-            (self.fetch_cache, pipeline[Counter::Fetches]),
-            (self.fetch_tlb, pipeline[Counter::Fetches]),
-            (self.data_cache, data),
-            (self.data_tlb, data + forwarded - invalid_forwarded),
-        ];
-        let describe = |&level: &Level| {
-            let cache = &self.caches[level];
-            let from_pipeline =
-                direct.iter().filter(|(port, _)| port.is_some_and(|port| port.level == level));
-            let accesses =
-                cache.accesses_from_above + from_pipeline.map(|(_, count)| count).sum::<u64>();
-            CacheStatistics {
-                level: cache.level,
-                name: cache.name.clone(),
-                hits: accesses - cache.misses,
-                misses: cache.misses,
-                replacements: cache.replacements,
-                writebacks: cache.writebacks,
-                prefetches: (cache.level == Level::Il1 && self.prefetcher.is_some())
-                    .then_some(self.prefetches),
-            }
-        };
-        self.present.iter().map(describe).collect()
     }
 }

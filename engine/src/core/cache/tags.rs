@@ -20,13 +20,13 @@ const MOST_WAYS_SCANNED: usize = 16;
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Line {
     /// The block's number plus one, or 0 if the line is invalid.
-    tag: u64,
-    ready_at: u64,
+    pub(super) tag: u64,
+    pub(super) ready_at: u64,
     /// For the replacement policy's use. It is 0 until the line is filled.
     pub rank: u64,
     dirty: bool,
     /// The block has an entry in the filter.
-    filtered: bool,
+    pub(super) filtered: bool,
 }
 
 pub struct Cache {
@@ -44,15 +44,15 @@ pub struct Cache {
     set_mask: u64,
     ways: usize,
     /// Set after set.
-    lines: Vec<Line>,
+    pub lines: Vec<Line>,
     lines_by_block: FxHashMap<u64, u32>,
     policy: Box<dyn Replacement>,
-    hit_effect: HitEffect,
+    pub hit_effect: HitEffect,
     /// The number of ways, if they are few and the victim is just the one of lowest rank.
     pub shape: usize,
     fills_empty_ways_first: bool,
     first_rank: Option<u64>,
-    bus_free_at: u64,
+    pub bus_free_at: u64,
     probe: Option<Probe>,
     filtered: bool,
 }
@@ -159,6 +159,11 @@ impl Cache {
             .iter()
             .position(|line| line.tag == block + 1)
             .map(|way| first + way)
+    }
+
+    /// The line that `block` must take, if there is no choice and it is valid, as it then stays.
+    pub fn only_line_for(&self, block: u64) -> Option<&Line> {
+        (self.shape == 1).then(|| &self.lines[self.set(block)]).filter(|line| line.tag != 0)
     }
 
     #[inline(never)]

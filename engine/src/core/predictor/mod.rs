@@ -10,8 +10,6 @@ mod tests;
 
 use btb::Btb;
 use counters::Bimodal;
-pub use counters::STRONGLY_TAKEN;
-pub use shortcut::{Change, Condition, Shortcut};
 
 use super::machine::{PredictorConfig, PredictorKind};
 use super::request::{NO_TARGET, UNKNOWN_TARGET, Verdict};

@@ -19,6 +19,7 @@ use crate::memo::graph::NONE;
 
 pub const RAX: u8 = 0;
 pub const RCX: u8 = 1;
+pub const RBX: u8 = 3;
 /// `rbp`, `rdx`, `rsi`, `rdi` and `r8` to `r11`.
 pub const GUEST_HOSTS: [u8; 8] = [5, 2, 6, 7, 8, 9, 10, 11];
 pub const BIAS: i32 = 128;

@@ -167,7 +167,7 @@ impl Generator<'_> {
         let (id, step) = (cursor.step, &self.graph.steps[cursor.step as usize]);
         let (first_way, first_jump) = (self.ways.len(), self.unusual.len());
         let (wanted, next) = self.choose_ways(cursor);
-        match self.inliner.emit(&mut self.asm, step.request(), wanted, &mut self.unusual) {
+        match self.inliner.emit(&mut self.asm, step, wanted, &mut self.unusual) {
             Emitted::Guarded if self.unusual.len() == first_jump => return next,
             Emitted::Guarded => {}
             Emitted::Choice(condition, answer) => {

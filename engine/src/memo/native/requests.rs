@@ -2,11 +2,13 @@
 
 use super::access::{Addressing, WrongPath};
 use super::assembler::{Assembler, Condition, Jump, RAX, RCX, asm, asm_with_slot};
+use super::shortcuts::{ShortcutWriter, field_offset};
 use crate::core::cache::Port;
 use crate::core::cache::filter::{Probe, Use, entry};
 use crate::core::hardware::Hardware;
 use crate::core::request::{Request, World};
 use crate::isa::{Inst, Op};
+use crate::memo::step::Step;
 
 /// What has been emitted for a request.
 pub enum Emitted {
@@ -28,18 +30,18 @@ impl Inliner<'_> {
     pub fn emit(
         &self,
         asm: &mut Assembler,
-        request: Request,
+        step: &Step,
         wanted: u64,
         unusual: &mut Vec<Jump>,
     ) -> Emitted {
-        let caches = &self.hardware.caches;
+        let Hardware { caches, predictor, .. } = self.hardware;
         let (cache, tlb) = (caches.data_cache, caches.data_tlb);
-        match request {
+        match step.request() {
             Request::Execute { inst, slot, wrong_path, matters } => {
                 let inst = &self.hardware.code()[inst];
                 let checks = cache.filter(|_| wrong_path).map(|cache| WrongPath {
                     valid: cache.probe,
-                    marks: self.field_offset(&self.hardware.process.cpu.wrong_path_marks),
+                    marks: field_offset(self.hardware, &self.hardware.process.cpu.wrong_path_marks),
                 });
                 if asm.compute(inst)
                     || wrong_path == checks.is_some()
@@ -57,6 +59,14 @@ impl Inliner<'_> {
                 asm.probe_constant(address, probes, unusual);
                 Emitted::Guarded
             }
+            Request::Fetch { address, cache: true, tlb } => {
+                let shortcut = caches.refill_shortcut(address, wanted);
+                if shortcut.is_some() {
+                    let tlb = caches.fetch_tlb.filter(|_| tlb);
+                    asm.probe_constant(address, [(None, Use::Read), (tlb, Use::Touch)], unusual);
+                }
+                ShortcutWriter::new(asm, self.hardware, step.cycle, 0).emit(shortcut, unusual)
+            }
             Request::Load { slot, forwarded } => {
                 let (first, then) =
                     if forwarded || cache.is_none() { (tlb, None) } else { (cache, tlb) };
@@ -70,22 +80,15 @@ impl Inliner<'_> {
                 asm.probe_slot(slot, [(cache, Use::Touch), (tlb, Use::Touch)], unusual);
                 Emitted::Guarded
             }
-            Request::Predict { inst, branch } => self.shortcut(
-                asm,
-                self.hardware.predictor.lookup_shortcut(&self.hardware.code()[inst], wanted),
-                branch,
-                unusual,
-            ),
-            Request::Update { inst, branch, next_pc, verdict } => self.shortcut(
-                asm,
-                self.hardware.predictor.update_shortcut(
-                    &self.hardware.code()[inst],
-                    next_pc,
-                    verdict,
-                ),
-                branch,
-                unusual,
-            ),
+            Request::Predict { inst, branch } => {
+                let shortcut = predictor.lookup_shortcut(&self.hardware.code()[inst], wanted);
+                ShortcutWriter::new(asm, self.hardware, step.cycle, branch).emit(shortcut, unusual)
+            }
+            Request::Update { inst, branch, next_pc, verdict } => {
+                let shortcut =
+                    predictor.update_shortcut(&self.hardware.code()[inst], next_pc, verdict);
+                ShortcutWriter::new(asm, self.hardware, step.cycle, branch).emit(shortcut, unusual)
+            }
             Request::SameAddress { slot, other } => {
                 asm_with_slot!(asm; [mov rcx,] (slot) []);
                 asm_with_slot!(asm; [cmp rcx,] (other) []);

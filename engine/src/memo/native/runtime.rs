@@ -8,7 +8,7 @@
 //!   the code before it has used up the spare ones ahead.
 //! - Registers are reached by an 8-bit number, and use counts by the number of a run. The graph
 //!   only grows while code made from it exists.
-//! - The predictor is reached at addresses that it gave out, and in a ring at a masked index.
+//! - Shortcuts use addresses that the hardware gave out, and in a ring at a masked index.
 //! - Nothing that a call-out does moves or frees any of these.
 //!
 //! Pages are filled while they are writable, and only then made executable instead.
