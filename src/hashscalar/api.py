@@ -115,6 +115,9 @@ def simulate_points(
     keys: dict[str, Any] = {"workloads": [workload], "isa": isa, "opt": opt, "machine": machine}
     plan = _plan(_as_written({**keys, "input": input}), explain, simulator)
     (experiment,) = plan.experiments.values()
+    ((name, own_isa),) = plan.targets[experiment.name]
+    if isa and own_isa not in experiment.isas:
+        raise UserError(f"'{name}' is a program for {own_isa}, not {isa}. Leave `isa` out.")
     candidates = [_candidate(plan, _as_written(settings)) for settings in changes]
     answers = list(plan.resolver.resolve(experiment, candidates))
     evaluator = Evaluator(plan, experiment, usable_cores())

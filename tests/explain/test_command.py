@@ -78,6 +78,14 @@ def test_a_c_file_runs_with_its_arguments(explain, folder):
     assert "exit status" in explain("count.c")
 
 
+def test_a_binary_is_not_explained_as_another_isa(explain, folder):
+    (folder / "idle.c").write_text("int main(void) { return 0; }\n")
+    with pytest.raises(SystemExit):
+        main(["cc", "--isa", "pisa", "idle.c", "-o", "idle"])
+    assert "is a program for pisa, not alpha" in explain("idle", "--isa", "alpha")
+    assert "Verdict." in explain("idle", "--isa", "PISA")
+
+
 def test_a_program_gets_the_files_that_it_is_told_of(explain, folder):
     (folder / "opens.c").write_text(
         "#include <stdio.h>\n"
