@@ -54,6 +54,14 @@ def test_a_deleted_table_is_written_again(lab):
     assert table.read_bytes() == contents
 
 
+@pytest.mark.parametrize("words", [["--bogus"], ["--retries", "many"]])
+def test_a_wrong_option_for_snakemake_gets_one_line(lab, words):
+    done = run(lab.write("experiments: {e: {}}"), *words)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert words[-1] in line
+
+
 def test_a_mistake_stops_the_workflow_with_one_message(lab):
     done = run(lab.write("experiments: {e: {gird: {}}}"))
     assert done.returncode == 1

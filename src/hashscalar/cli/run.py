@@ -1,7 +1,7 @@
 """`hashscalar run`."""
 
 import os
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -38,5 +38,19 @@ def command(
     split = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
     if split == 0:
         raise UserError(f"name the study before {words[0]}.")
+    if words[split:]:
+        _check_snakemake_options(words[split:])
     argv = snakemake_command(cores, profile, words[split:])
     os.execve(argv[0], argv, snakemake_environment(words[:split], simulator))
+
+
+def _check_snakemake_options(words: list[str]) -> None:
+    """Snakemake's own refusal comes at the end of its whole usage text."""
+    from snakemake.cli import get_argument_parser
+
+    def refuse(message: str) -> NoReturn:
+        raise UserError(f"{message}. See `hashscalar run --help` and `snakemake --help`.")
+
+    parser = get_argument_parser()
+    parser.error = refuse
+    parser.parse_args(words)
