@@ -149,7 +149,8 @@ impl Linux {
 
     fn unknown_call(&self, number: u64) -> Failure {
         let call = match number {
-            2 | 66 | 312 => Some("fork"),
+            2 | 66 => Some("fork"),
+            312 => Some("fork or pthread_create"),
             59 => Some("execve"),
             99 | 502 => Some("accept"),
             106 => Some("listen"),

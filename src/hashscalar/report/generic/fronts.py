@@ -16,7 +16,10 @@ def add_front(section: Section) -> str:
     machines = section.experiment.machines()
     names = [objective.name for objective in section.experiment.objectives]
     if not machines["knee"].any():
-        return "No machine ran every program, so there is no front."
+        return (
+            "There is no front: every machine has a failed run, or no value for "
+            f"{' or '.join(names)}."
+        )
     knee = machines[machines["knee"]].iloc[0]
     scores = listing(f"{name} = {plain(knee[name])}" for name in names)
     tried = counted(len(machines), "machine")
