@@ -34,7 +34,8 @@ except UserError as error:
     sys.exit(f"error: {error}")
 
 if arguments.each:
-    print(*speed.table({run.job.name: [run] for runs in groups.values() for run in runs}), sep="\n")
+    for title, runs in groups.items():
+        print(f"\n{title}\n", *speed.table({run.job.name: [run] for run in runs}), sep="\n")
 print(f"\nBaseline: {'sim-outorder' if simulator else 'the plain loop'}\n")
 print(*speed.table(groups), sep="\n")
 print(f"\nStart-up: {speed.start_up_seconds(hashes[0]) * 1e3:.2f} ms of CPU time")
