@@ -12,10 +12,14 @@ _QUANTITY = re.compile(
 )
 
 
-def _parse(text: str, step: int, example: str) -> int:
+def _quantity(text: str, example: str) -> re.Match[str]:
     quantity = _QUANTITY.fullmatch(" ".join(text.split()))
     if not quantity:
         raise UserError(f"'{text}' is not {example}.")
+    return quantity
+
+
+def _value(text: str, quantity: re.Match[str], step: int) -> int:
     number, prefix, unit = quantity.groups("")
     if prefix.isupper() and unit in ("b", "ib"):
         raise UserError(
@@ -30,15 +34,15 @@ def _parse(text: str, step: int, example: str) -> int:
 
 def parse_size(text: str) -> int:
     """Bytes or table entries, where K is 1024: `16KB`, `16k`, `16 KiB` and `16384` are equal."""
-    return _parse(text, 1024, "a size. Write it like 16KB or 16384")
+    return _value(text, _quantity(text, "a size. Write it like 16KB or 16384"), 1024)
 
 
 def parse_count(text: str) -> int:
     """A number of events, where M is a million."""
-    quantity = _QUANTITY.fullmatch(" ".join(text.split()))
-    if quantity and quantity["unit"]:
+    quantity = _quantity(text, "a count. Write it like 100M or 100000000")
+    if quantity["unit"]:
         raise UserError(f"'{text}' is not a count. Write a million as 1M and a billion as 1G.")
-    return _parse(text, 1000, "a count. Write it like 100M or 100000000")
+    return _value(text, quantity, 1000)
 
 
 def format_size(size: int) -> str:
