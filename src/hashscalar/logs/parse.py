@@ -23,7 +23,7 @@ _BANNER = re.compile(r": (?:SimpleScalar/\S+ Tool Set version |hashscalar \d)")
 _COMMAND = "sim: command line: "
 _OPTIONS_FOLLOW = "sim: simulation started @"
 _RUNNING = re.compile(r"sim: \*\* (?:starting|fast forwarding) ")
-_STATISTICS = "sim: ** simulation statistics **"
+STATISTICS_FOLLOW = "sim: ** simulation statistics **"
 _ERROR = re.compile(r"(?:fatal|panic): .*")
 
 _OPTION = re.compile(r"(# )?(-[A-Za-z]\S*+)\s++((?:\S++\s++)*?)#(?:\s|$)")
@@ -120,7 +120,7 @@ class _Reader:
         elif _RUNNING.search(line):
             if self._phase != _Phase.RUNNING:
                 self._enter(_Phase.RUNNING)
-        elif line.endswith(_STATISTICS):
+        elif line.endswith(STATISTICS_FOLLOW):
             if self._phase == _Phase.RUNNING:
                 # The simulator prints statistics straight after its own error: any earlier
                 # "fatal:" came from the guest.

@@ -17,7 +17,6 @@ _HOST_STATISTICS = ("mem.", "sim_elapsed_time", "sim_inst_rate")
 # Beyond these, sim-outorder's options wrap round without a word.
 _OUTORDER_LARGEST = {"-max:inst": (1 << 32) - 1, "-fastfwd": (1 << 31) - 2}
 _RUN_STARTS = b"sim: ** starting performance simulation **"
-_RUN_ENDS = b"sim: ** simulation statistics **"
 _SIMULATORS_OWN = ("warning:", "fatal:", "panic:")
 
 
@@ -76,7 +75,9 @@ def _record(done: Finished, report: _Report, has_window: bool) -> Record:
 
 def _complaint(done: Finished) -> str:
     """A clause with the guest's last line of standard error, or else of a short output."""
-    during, ended, _ = done.stderr.rpartition(_RUN_ENDS)
+    from hashscalar.logs.parse import STATISTICS_FOLLOW
+
+    during, ended, _ = done.stderr.rpartition(STATISTICS_FOLLOW.encode())
     errors = during.rpartition(_RUN_STARTS)[2] if ended else b""
     lines = errors.decode(errors="replace").splitlines()
     lines = [line for line in lines if line.strip() and not line.startswith(_SIMULATORS_OWN)]
