@@ -7,7 +7,7 @@ from hashscalar.plan.experiments import Candidate, Experiment
 from hashscalar.plan.points import Invalid, Point, Resolver, refusal
 from hashscalar.plan.programs import Catalogue, Program
 from hashscalar.plan.runs import Options
-from hashscalar.plan.settings import Settings, describe, extension_set
+from hashscalar.plan.settings import Settings, describe, extension_set, setting_name
 from hashscalar.study.document import Document
 
 Run = tuple[Program, Options]
@@ -16,7 +16,7 @@ Target = tuple[str, str]  # a workload's name and an ISA
 IDENTITY_COLUMNS = ("experiment", "workload", "isa", "opt", "point", "varied", "status")
 COMMAND_COLUMNS = ("options", "program", "args", "stdin")
 
-_WINDOW = {"-fastfwd": "fastfwd", "-max:inst": "max.inst"}
+_WINDOW = ("-fastfwd", "-max:inst")
 
 
 class Row(NamedTuple):
@@ -128,7 +128,7 @@ class RowMaker:
         )
         self._require_extensions(experiment, program, baseline)
         # The window, like the input, says what work is done, so the baseline takes the point's.
-        shared = {option for option, name in _WINDOW.items() if name not in experiment.baseline}
+        shared = {option for option in _WINDOW if setting_name(option) not in experiment.baseline}
         options = [pair for pair in baseline.machine.changes if pair[0] not in shared]
         options += [pair for pair in point.machine.changes if pair[0] in shared]
         return program, tuple(sorted(options))
